@@ -13,7 +13,7 @@ PACKAGE = Path(alloyflow.__file__).parent
 LAYERS = re.findall(
     r"\w+",
     """__main__ __init__ cli api regressor sweep running config study report record audit result settings paper
-    design learn tables chemistry formula formula_parser compute schema errors""",
+    design learn tables chemistry formula formula_parser compute schema errors wording""",
 )
 HOMES = {"hydra": "config", "omegaconf": "config", "mlflow": "record", "rich": "cli", "matplotlib": "report"}
 

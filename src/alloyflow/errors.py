@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from alloyflow.wording import some
+
 _MOST_CHOICES_SHOWN = 20
 
 
@@ -17,6 +19,4 @@ def nearest_choice(name: str, choices: Iterable[str]) -> str:
     close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
     if close:
         return f"Did you mean '{by_lower_case[close[0]]}'?"
-    shown = ", ".join(options[:_MOST_CHOICES_SHOWN])
-    hidden = len(options) - _MOST_CHOICES_SHOWN
-    return f"The choices are: {shown or 'none'}{f' and {hidden} more' if hidden > 0 else ''}."
+    return f"The choices are: {some(options, _MOST_CHOICES_SHOWN) or 'none'}."

@@ -15,6 +15,7 @@ import yaml
 from alloyflow.cli.inspect import add_table_argument, dataset_spec, value_range
 from alloyflow.cli.terminal import printable, say, show
 from alloyflow.errors import UserError
+from alloyflow.wording import figure
 
 if TYPE_CHECKING:
     from alloyflow.tables.spec import DatasetSpec
@@ -170,7 +171,7 @@ def _design_advice(targets: Sequence["ColumnSurvey"], survey: "Survey") -> list[
     if any(column.role == "composition" for column in survey.columns):
         design["minimize"] = ["cost"]
     if others:
-        design["constraints"] = [f"{quote(_spelling(others[0], survey))} >= {others[0].median:.3g}"]
+        design["constraints"] = [f"{quote(_spelling(others[0], survey))} >= {figure(others[0].median or 0)}"]
     ranges = "; ".join(
         f"{column.short} {value_range(column)} {column.unit or ''}".strip() for column in targets
     )

@@ -5,8 +5,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alloyflow.cli.terminal import number, show, show_notes, show_table
+from alloyflow.cli.terminal import DIGITS, show, show_notes, show_table
 from alloyflow.schema import Note
+from alloyflow.wording import count, figure
 
 if TYPE_CHECKING:
     from alloyflow.tables.spec import DatasetSpec
@@ -46,7 +47,6 @@ def main(args: argparse.Namespace) -> None:
     import pandas as pd
 
     from alloyflow.tables.survey import survey_table
-    from alloyflow.tables.wording import count
 
     survey = survey_table(dataset_spec(args.table, args.overrides))
     if args.json:
@@ -75,7 +75,7 @@ def _line(column: "ColumnSurvey") -> dict[str, object]:
 
 def value_range(column: "ColumnSurvey") -> str:
     if column.min is not None and column.max is not None:
-        return " to ".join(dict.fromkeys([number(column.min), number(column.max)]))
+        return " to ".join(dict.fromkeys(figure(end, DIGITS) for end in (column.min, column.max)))
     levels = ", ".join(column.levels or ())
     return (
         levels

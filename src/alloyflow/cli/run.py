@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from alloyflow.cli.terminal import say, show, show_notes
+from alloyflow.wording import count
 
 if TYPE_CHECKING:
     from alloyflow.config.compose import Job
@@ -72,7 +73,7 @@ def _sweep(jobs: Sequence["Job"]) -> int:
             "red" if job.failure else None,
         )
 
-    with TerminalProgress().stage(f"Sweep of {len(jobs)} job{'s' * (len(jobs) > 1)}", len(jobs)) as advance:
+    with TerminalProgress().stage(f"Sweep of {count(len(jobs), 'job')}", len(jobs)) as advance:
         sweep = run_sweep(jobs, done=done, tell=tell)
     if folders := [job.folder for job in sweep.jobs if job.folder]:
         show_comparison(folders, _RUNS_ON_LEADERBOARD)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from alloyflow.cli.terminal import say
 from alloyflow.errors import UserError
+from alloyflow.wording import count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,4 +42,4 @@ def write_out(frame: "pd.DataFrame", out: Path | None) -> None:
         write_table(frame, out)
     except OSError as error:
         raise UserError(f"--out {out} cannot be written: {error.strerror}.") from None
-    say(f"Wrote {len(frame):,} row{'s' * (len(frame) != 1)} to {out}")
+    say(f"Wrote {count(len(frame), 'row')} to {out}")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alloyflow.cli.terminal import number, show, show_notes, show_table
+from alloyflow.cli.terminal import DIGITS, show, show_notes, show_table
+from alloyflow.wording import exact, figure
 
 if TYPE_CHECKING:
     from alloyflow.design.outcome import Designs
@@ -105,7 +106,7 @@ def _show_designs(designs: "Designs", layout: "Layout", label: str) -> None:
     others = [goal.column for goal in designs.objectives if goal.column not in (*variables, *predicted)]
     absent = [name for name in variables if name in layout.composition.amounts and not best[name].any()]
     lines = {
-        layout.find(name).label: [_exact(value) for value in best[name]]
+        layout.find(name).label: [exact(value) for value in best[name]]
         for name in variables
         if name not in absent
     }
@@ -113,7 +114,7 @@ def _show_designs(designs: "Designs", layout: "Layout", label: str) -> None:
         target = name.removesuffix(" predicted")
         triples = best[[name, f"{target} lower", f"{target} upper"]].itertuples(index=False)
         lines[target] = [_with_interval(*triple) for triple in triples]
-    lines |= {name: [number(value) for value in best[name]] for name in others}
+    lines |= {name: [figure(value, DIGITS) for value in best[name]] for name in others}
     shown = pd.DataFrame(
         [[name, *cells] for name, cells in lines.items()], columns=["rank", *map(str, best["rank"])]
     )
@@ -122,10 +123,6 @@ def _show_designs(designs: "Designs", layout: "Layout", label: str) -> None:
         show(f"None of these has any {', '.join(layout.find(name).short for name in absent)}.")
 
 
-def _exact(value: float | str) -> str:
-    """A design is feasible as it stands in the file, so its inputs are not rounded again."""
-    return value if isinstance(value, str) else f"{value:.12g}"
-
-
 def _with_interval(predicted: float, lower: float, upper: float) -> str:
-    return f"{number(predicted)} [{number(lower)}, {number(upper)}]" if number(lower) else number(predicted)
+    middle, low, high = (figure(value, DIGITS) for value in (predicted, lower, upper))
+    return f"{middle} [{low}, {high}]" if low else middle

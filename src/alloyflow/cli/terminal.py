@@ -3,7 +3,6 @@
 Text is never read as markup, since much of it is the user's. Piped output is plain and is never wrapped.
 """
 
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -11,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from alloyflow.record.secrets import without_secrets
+from alloyflow.wording import figure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # An escape sequence in a cell could rewrite the screen.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNLIMITED_WIDTH = 100_000
+DIGITS = 4
 
 
 @cache
@@ -67,13 +68,6 @@ def show_table(frame: "pd.DataFrame", title: str = "") -> None:
             show("\n".join(rows))
 
 
-def number(value: float) -> str:
-    """Four significant figures at most, with no exponent in the range of everyday measurements."""
-    if math.isnan(value):
-        return ""
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e7 else f"{value + 0.0:.4g}"
-
-
 def printable(text: str) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
@@ -93,7 +87,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return number(value)
+        return figure(value, DIGITS)
     return "" if isna(value) is True else str(value)
 
 

@@ -14,6 +14,7 @@ from alloyflow.config.files import GROUPS, options
 from alloyflow.config.keys import Key, dotted, split_key, takes_only_text, takes_text
 from alloyflow.config.values import parse_value, split_outside_brackets
 from alloyflow.errors import UserError
+from alloyflow.wording import significant
 
 MOST_JOBS = 10_000
 
@@ -139,7 +140,7 @@ def _sweep_values(key: Key, text: str) -> Iterator[Any]:
 
 def _swept_value(key: Key, value: Any) -> Any:
     if isinstance(value, int | float) and not takes_only_text(key):
-        return float(f"{value:.12g}") if isinstance(value, float) else value  # 0.3, not 0.30000000000000004
+        return significant(value) if isinstance(value, float) else value
     return _parse_value(key, str(value))
 
 

@@ -5,10 +5,10 @@ import pandas as pd
 
 from alloyflow.design.appraisal import HAS_VALUE, NEAR_DATA, Appraisal, Standard
 from alloyflow.design.goals import at_condition, chance_column
-from alloyflow.design.neighbours import text_of
 from alloyflow.design.problem import Problem
-from alloyflow.design.trust import listed
+from alloyflow.design.trust import assignments
 from alloyflow.formula import Formula
+from alloyflow.wording import figure
 
 
 def why_infeasible(problem: Problem, standard: Standard, nearest: Appraisal, row: pd.Series) -> str:
@@ -69,11 +69,11 @@ def _nearest_miss(problem: Problem, limits: list[Formula], row: pd.Series) -> st
         name = at_condition(at, target)
         predicted, lower, upper = (row[f"{name} {suffix}"] for suffix in ("predicted", "lower", "upper"))
         facts.append(
-            f"{name} = {text_of(predicted, 4)}"
-            + f" ({text_of(lower, 4)} to {text_of(upper, 4)})" * (not np.isnan(lower))
+            f"{name} = {figure(predicted, 4)}"
+            + f" ({figure(lower, 4)} to {figure(upper, 4)})" * (not np.isnan(lower))
         )
     for limit in limits:
         if pd.notna(chance := row.get(chance_column(limit))):
             facts.append(f'a chance of {chance:.0%} that "{limit.text}"')
-    design = listed({variable.name: row[variable.name] for variable in problem.space.variables})
+    design = assignments({variable.name: row[variable.name] for variable in problem.space.variables})
     return f"The nearest miss is {design}{', with ' * bool(facts)}{' and '.join(facts)}."

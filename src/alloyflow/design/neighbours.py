@@ -12,6 +12,7 @@ from alloyflow.design.problem import Problem
 from alloyflow.design.spec import DesignSpec
 from alloyflow.errors import UserError
 from alloyflow.tables.dataset import Dataset
+from alloyflow.wording import exact, figure
 
 # The nearest alloy is the nearest in composition. Its treatment and test only choose among its rows.
 _WEIGHT_OF_TREATMENT = 0.1
@@ -88,7 +89,7 @@ def differences(problem: Problem, shortlist: pd.DataFrame, reference: Reference 
         found = []
         for name in inputs:
             graded = grade.frames[goals.conditions[0]].at[0, name] if grade else np.nan
-            cells = [text_of(value) for value in (design[name], frame.at[row, name], graded)]
+            cells = [exact(value) for value in (design[name], frame.at[row, name], graded)]
             if cells[1] != cells[0] or cells[2] not in ("", cells[0]):
                 found.append((name, *cells))
         alike = treatment == treatment[row]
@@ -96,12 +97,6 @@ def differences(problem: Problem, shortlist: pd.DataFrame, reference: Reference 
             measured = frame[target][near & alike].mean()
             graded = grade.targets[at, target][0] if grade else np.nan
             values = (design[at_condition(at, f"{target} predicted")], measured, graded)
-            found.append((at_condition(at, target), *(text_of(value, digits=4) for value in values)))
+            found.append((at_condition(at, target), *(figure(value, 4) for value in values)))
         lines += [(design["rank"], row, *line) for line in found]
     return pd.DataFrame(lines, columns=["rank", "nearest_row", "column", "design", "nearest", "reference"])
-
-
-def text_of(value: float | str, digits: int = 10) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if np.isnan(value) else np.format_float_positional(value, digits, fractional=False, trim="-")

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.design.appraisal import Appraisal
-from alloyflow.design.neighbours import text_of
 from alloyflow.design.problem import Problem
 from alloyflow.design.table import chance_columns
 from alloyflow.learn.predictor import prediction_columns
 from alloyflow.tables.layout import Layout
+from alloyflow.wording import exact
 
 
 def experiment_sheet(
@@ -53,7 +53,7 @@ def _composition_strings(layout: Layout, tests: pd.DataFrame) -> list[str]:
     amounts = layout.composition.amounts
     unit = next(iter(amounts.values())).unit
     return [
-        " ".join(f"{amounts[name].elements[0]}{text_of(value)}" for name, value in row.items() if value > 0)
+        " ".join(f"{amounts[name].elements[0]}{exact(value)}" for name, value in row.items() if value > 0)
         + f" ({unit})"
         for row in tests[list(amounts)].to_dict("records")
     ]

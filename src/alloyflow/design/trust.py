@@ -9,7 +9,6 @@ from alloyflow.chemistry.cost import PRICE_SOURCE
 from alloyflow.design.appraisal import Standard
 from alloyflow.design.goals import at_condition
 from alloyflow.design.measured import conditions_of_test
-from alloyflow.design.neighbours import text_of
 from alloyflow.design.problem import Problem
 from alloyflow.design.space_builder import underived
 from alloyflow.design.variables import ELEMENTS, FEWEST_ALLOYS_WITH_ELEMENT, alloys_with, bounds, top_level
@@ -17,21 +16,22 @@ from alloyflow.learn.outcome import BASELINE_NO_COMPOSITION, Models
 from alloyflow.learn.scores import q2
 from alloyflow.schema import Note
 from alloyflow.tables.units import quantity
+from alloyflow.wording import exact, figure
 
 _FEWEST_TO_JUDGE = 3
 _SCORES = ["condition", "target", "n", "n_alloys", "mae", "q2", "baseline_mae", "guides_composition"]
 
 
-def listed(values: dict[str, float | str]) -> str:
-    return ", ".join(f"{name} = {text_of(value) or 'blank'}" for name, value in values.items())
+def assignments(values: dict[str, float | str]) -> str:
+    return ", ".join(f"{name} = {exact(value) or 'blank'}" for name, value in values.items())
 
 
 def space_notes(problem: Problem) -> Iterator[Note]:
     space, spec = problem.space, problem.spec
     ranges = [
-        f"{v.name} ({', '.join(map(text_of, v.choices))})"
+        f"{v.name} ({', '.join(map(exact, v.choices))})"
         if v.choices
-        else f"{v.name} ({text_of(v.low)} to {text_of(v.high)} by {text_of(v.step)})"
+        else f"{v.name} ({exact(v.low)} to {exact(v.high)} by {exact(v.step)})"
         for v in space.searched
     ]
     rest = "".join(f" {variable.name} makes up the rest." for variable in space.remainders)
@@ -40,12 +40,12 @@ def space_notes(problem: Problem) -> Iterator[Note]:
     fixed = {space.layout.find(name).name for name in spec.fixed}
     if from_base := {name: value for name, value in space.held.items() if name not in fixed}:
         which = "the most typical" if spec.base is None else "design.base"
-        yield Note(text=f"Held at the values of row {space.base_row} ({which}): {listed(from_base)}.")
+        yield Note(text=f"Held at the values of row {space.base_row} ({which}): {assignments(from_base)}.")
     if not spec.variables or ELEMENTS in spec.variables:
         yield from _ways_to_vary_more(problem, list(from_base))
     for name, values in conditions_of_test(space).items():
         if values:
-            yield Note(text=f"Test conditions{f' of {name}' if name else ''}: {listed(values)}.")
+            yield Note(text=f"Test conditions{f' of {name}' if name else ''}: {assignments(values)}.")
     if single := [variable.name for variable in space.searched if not top_level(variable)]:
         yield Note(text=f"The range and step leave one value for {', '.join(single)}.", warning=True)
     if problem.goals.prices_elements:
@@ -87,8 +87,8 @@ def trust_warnings(problem: Problem, standard: Standard) -> Iterator[Note]:
 def _outside(problem: Problem, standard: Standard) -> Iterator[str]:
     for name, (low, high) in problem.appraiser.pulled_in.items():
         yield (
-            f"The design sets {name} wholly outside the data, which run from {text_of(low)} to "
-            f"{text_of(high)}. No measurement shows its effect there, so the designs are flagged "
+            f"The design sets {name} wholly outside the data, which run from {exact(low)} to "
+            f"{exact(high)}. No measurement shows its effect there, so the designs are flagged "
             "`outside_data`."
         )
     if standard.strays:
@@ -166,8 +166,8 @@ def local_score_notes(problem: Problem, scores: pd.DataFrame) -> Iterator[Note]:
             yield Note(text=text, warning=True)
             continue
         found = (
-            f"On the {score.n} held-out rows{where}, {name} has an MAE of {text_of(score.mae, 3)}, against "
-            f"{text_of(score.baseline_mae, 3)} for the baseline without composition"
+            f"On the {score.n} held-out rows{where}, {name} has an MAE of {figure(score.mae)}, against "
+            f"{figure(score.baseline_mae)} for the baseline without composition"
         )
         if varies_composition and not score.guides_composition:
             text = f"{found}. That is no better, within chance, so {name} cannot guide a composition."

@@ -9,9 +9,9 @@ from alloyflow.learn.intervals import FEWEST_ALLOYS
 from alloyflow.learn.outcome import BASELINE_MEAN, BASELINE_NO_COMPOSITION
 from alloyflow.learn.spec import LearnSpec
 from alloyflow.learn.validation import Validated, ready_made_folds
-from alloyflow.learn.wording import figure
 from alloyflow.schema import Note
 from alloyflow.tables.dataset import Dataset
+from alloyflow.wording import figure
 
 # Below this cut in error, a model is not clearly better than its baseline.
 CLEAR_GAIN = 0.1

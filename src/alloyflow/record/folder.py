@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from alloyflow.errors import UserError
+from alloyflow.wording import some
 
 OUTPUTS = Path("outputs")
 UNFINISHED = ".unfinished"
@@ -101,7 +102,7 @@ def _refuse_occupied(folder: Path, may_reuse: Callable[[Path], bool]) -> None:
         raise UserError(f"output names the file {folder}. Name a new or empty folder.")
     held = [path.name for path in contents(folder)]
     if held and not may_reuse(folder):
-        shown = ", ".join(held[:3]) + (f" and {len(held) - 3} more" if len(held) > 3 else "")
+        shown = some(held, 3)
         raise UserError(
             f"The output folder {folder} already holds {shown}, and alloyflow overwrites nothing. "
             "Name a new or empty folder, or leave `output` out."

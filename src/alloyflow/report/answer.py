@@ -8,9 +8,10 @@ import pandas as pd
 from alloyflow.design.outcome import Designs
 from alloyflow.learn.intervals import COVERAGE
 from alloyflow.learn.outcome import BASELINE_MEAN, BASELINE_NO_COMPOSITION, Explanation
+from alloyflow.report.numbers import known, number, percent, score, with_unit
 from alloyflow.report.quantities import Quantity
 from alloyflow.report.view import TargetView, View
-from alloyflow.report.wording import count, known, listed, number, percent, score, with_unit
+from alloyflow.wording import count, listed
 
 # The least Q² for each verdict.
 _VERDICTS = ((0.85, "well"), (0.65, "fairly well"), (0.35, "only roughly"), (float("-inf"), "poorly"))

@@ -8,9 +8,10 @@ from alloyflow.design.outcome import Designs
 from alloyflow.learn.intervals import COVERAGE
 from alloyflow.learn.outcome import BEST
 from alloyflow.record.manifest import library_versions
+from alloyflow.report.numbers import exact, known
 from alloyflow.report.view import View
-from alloyflow.report.wording import count, exact, known, listed
 from alloyflow.result import Result
+from alloyflow.wording import count, listed
 
 _IMPUTERS = {
     "mean": "the column's mean",

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alloyflow.compute.pool import Compute
 from alloyflow.record.manifest import library_versions
-from alloyflow.report import tables, widgets, wording
+from alloyflow.report import numbers, tables, widgets
 from alloyflow.report.answer import answer
 from alloyflow.report.charts.chart import Chart, file_stems
 from alloyflow.report.charts.data import MOST_CORRELATED, data_charts
@@ -18,8 +18,10 @@ from alloyflow.report.charts.explanations import MOST_ROWS, explanation_charts
 from alloyflow.report.charts.models import model_charts
 from alloyflow.report.drawings.sheet import render
 from alloyflow.report.methods import methods_paragraph, repeat_command
+from alloyflow.report.names import model_name
 from alloyflow.report.view import View
 from alloyflow.result import Result
+from alloyflow.wording import count, listed
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,18 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         extensions=["jinja2.ext.do"],
     )
-    words = ("brief", "count", "exact", "listed", "model_name", "number", "percent", "score", "with_unit")
-    environment.filters |= {name: getattr(wording, name) for name in words} | {"records": tables.records}
-    environment.tests["known"] = wording.known
+    typeset = (
+        numbers.brief,
+        numbers.exact,
+        numbers.number,
+        numbers.percent,
+        numbers.score,
+        numbers.with_unit,
+    )
+    environment.filters |= {
+        each.__name__: each for each in (*typeset, count, listed, model_name, tables.records)
+    }
+    environment.tests["known"] = numbers.known
     environment.globals |= {
         "tables": tables,
         "widgets": widgets,

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.design.outcome import Designs, Objective
-from alloyflow.report.wording import BLANK, Names, brief, known
+from alloyflow.report.names import Names
+from alloyflow.report.numbers import BLANK, brief, known
 from alloyflow.tables.dataset import Dataset
 
 _PREDICTED = " predicted"

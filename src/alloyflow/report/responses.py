@@ -9,7 +9,7 @@ from alloyflow.chemistry.composition import WHOLE
 from alloyflow.formula import Formula, quote
 from alloyflow.learn.outcome import Explanation
 from alloyflow.report.drawings.sheet import spans_decades
-from alloyflow.report.wording import brief
+from alloyflow.report.numbers import brief
 from alloyflow.result import Result
 from alloyflow.tables.dataset import Dataset
 from alloyflow.tables.layout import Layout

@@ -9,9 +9,10 @@ import pandas as pd
 
 from alloyflow.design.goals import CHANCE_OF_ALL
 from alloyflow.design.outcome import Designs
+from alloyflow.report.numbers import BLANK, brief, exact, known, percent, with_unit
 from alloyflow.report.quantities import Quantity
 from alloyflow.report.view import TargetView, View, histogram
-from alloyflow.report.wording import BLANK, brief, exact, known, listed, percent, with_unit
+from alloyflow.wording import listed
 
 MOST_SIDE_BY_SIDE = 6
 _TWINS = 0.95

@@ -8,9 +8,9 @@ import pandas as pd
 
 from alloyflow.learn.findings import CLEAR_GAIN, LEAST_USEFUL_Q2
 from alloyflow.learn.outcome import BASELINE_MEAN, BASELINE_NO_COMPOSITION, BEST, Explanation
+from alloyflow.report.names import Names
 from alloyflow.report.quantities import Quantity, quantities_of
 from alloyflow.report.responses import Response, response_curves
-from alloyflow.report.wording import Names
 from alloyflow.result import Result
 
 _BASELINES = (BASELINE_MEAN, BASELINE_NO_COMPOSITION)

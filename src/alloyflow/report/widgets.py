@@ -14,8 +14,8 @@ from alloyflow.record.model import labelled
 from alloyflow.report.drawings.sheet import spans_decades
 from alloyflow.report.quantities import Quantity, measured_values
 from alloyflow.report.view import TargetView, View
-from alloyflow.report.wording import listed
 from alloyflow.tables.write import write_table
+from alloyflow.wording import listed, significant, some
 
 # Beyond these a browser lags while a limit is dragged.
 MOST_DESIGNS, _MOST_MEASURED = 1000, 1500
@@ -93,7 +93,7 @@ def _curves(view: View, target: TargetView) -> list[dict[str, Any]]:
             {
                 "alloy": response.alloy,
                 "input": view.names.label(response.varied),
-                "held": ", ".join(held[:12]) + (", …" if len(held) > 12 else ""),
+                "held": some(held, 12),
                 "displaced": listed(map(view.names.short, response.displaced), most=4),
                 "own": _plain([response.own_value])[0],
                 "near": curve["in_domain"].tolist(),
@@ -112,4 +112,4 @@ def _curves(view: View, target: TargetView) -> list[dict[str, Any]]:
 def _plain(values: ArrayLike, digits: int = 6) -> list[float | None]:
     """JSON has no NaN."""
     numbers = np.asarray(values, float).tolist()
-    return [float(f"{value:.{digits}g}") if math.isfinite(value) else None for value in numbers]
+    return [significant(value, digits) if math.isfinite(value) else None for value in numbers]

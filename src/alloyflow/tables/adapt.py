@@ -13,7 +13,7 @@ from alloyflow.tables.names import spelled_elements, split_header
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import known_unit
-from alloyflow.tables.wording import quoted, some
+from alloyflow.wording import quoted, some
 
 
 def adapt(spec: DatasetSpec, headers: Collection[str], own_file: bool) -> tuple[DatasetSpec, list[Finding]]:

@@ -13,7 +13,7 @@ from alloyflow.tables.layout import Column
 from alloyflow.tables.names import spelled_elements, split_header
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import PERCENT_IN
-from alloyflow.tables.wording import some
+from alloyflow.wording import some
 
 ASSUMED = "Assumed"
 CLOSES_WITHIN = 1.0

@@ -13,7 +13,7 @@ from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import PERCENT_IN
 from alloyflow.tables.values import BALANCE
-from alloyflow.tables.wording import count, rows_text, some
+from alloyflow.wording import count, rows_text, some
 
 LEFT_BLANK = ("unknown", "impute")
 # Totals of real analyses scatter by this much, in percent, so a smaller amount could hide in them.

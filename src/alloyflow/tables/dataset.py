@@ -26,7 +26,7 @@ from alloyflow.tables.simulate import simulate, simulate_test
 from alloyflow.tables.sources import TableSource, read_raw, read_together, source_name
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding, Table, notes_about
-from alloyflow.tables.wording import count, some
+from alloyflow.wording import count, some
 
 _FILE_KEYS = ("sheet", "header", "encoding", "decimal")
 

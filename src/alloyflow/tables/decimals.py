@@ -9,7 +9,7 @@ import pandas as pd
 from alloyflow.errors import UserError
 from alloyflow.schema import Note
 from alloyflow.tables.cells import read_cell
-from alloyflow.tables.wording import quoted, some
+from alloyflow.wording import quoted, some
 
 _GAP = "[ '’\u00a0\u202f\u2009]"
 _DIGITS = re.compile(rf"[0-9]+(?:[.,][0-9]+|{_GAP}[0-9]{{3}}(?![0-9]))*")

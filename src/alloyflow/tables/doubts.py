@@ -11,7 +11,7 @@ from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.roles import TENSILE, YIELD, words
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import PERCENT_IN, convert, quantity
-from alloyflow.tables.wording import count, rows_text, some
+from alloyflow.wording import count, rows_text, some
 
 # A slipped decimal point gives a factor of ten. Real scatter takes some of that away.
 _FAR = 5.0
@@ -40,11 +40,8 @@ def find_doubts(
 
 def _doubt(columns: Sequence[str], values: pd.Series, problem: str) -> Iterator[Finding]:
     if len(values):
-        shown = some((f"{value:g} in row {row}" for row, value in values.head(5).items()), 5)
-        more = f" and {len(values) - 5:,} more" if len(values) > 5 else ""
-        yield Finding(
-            f"{problem}: {shown}{more}.", tuple(columns), tuple(values.index.tolist()), warning=True
-        )
+        shown = some((f"{value:g} in row {row}" for row, value in values.items()), 5)
+        yield Finding(f"{problem}: {shown}.", tuple(columns), tuple(values.index.tolist()), warning=True)
 
 
 def _impossible(column: Column, values: pd.Series, layout: Layout) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from alloyflow.errors import UserError, nearest_choice
 from alloyflow.schema import Note
 from alloyflow.tables.delimited import split_text
 from alloyflow.tables.limits import MOST_BYTES, check_bytes, check_shape
-from alloyflow.tables.wording import quoted, some
+from alloyflow.wording import quoted, some
 
 _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")

@@ -10,7 +10,7 @@ from alloyflow.tables.amounts import in_percent
 from alloyflow.tables.layout import Layout
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding
-from alloyflow.tables.wording import count
+from alloyflow.wording import count
 
 
 def group_rows(

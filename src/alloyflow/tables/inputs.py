@@ -12,7 +12,7 @@ from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.names import split_header
 from alloyflow.tables.roles import IMPACT, WHOLE_CURVE, words
 from alloyflow.tables.spec import DatasetSpec
-from alloyflow.tables.wording import quoted
+from alloyflow.wording import quoted
 
 _MOST_LEVELS = 50
 _MOST_LEVELS_UNRECOGNISED = 12

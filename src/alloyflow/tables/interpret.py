@@ -29,7 +29,7 @@ from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding, Table
 from alloyflow.tables.units import PERCENT_IN, known_unit
 from alloyflow.tables.values import Cells, read_categories, read_numbers
-from alloyflow.tables.wording import quoted, rows_text, some
+from alloyflow.wording import quoted, rows_text, some
 
 T = TypeVar("T")
 _MOST_CODES = 12

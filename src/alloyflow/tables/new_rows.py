@@ -18,7 +18,7 @@ from alloyflow.tables.raw import RawTable
 from alloyflow.tables.sources import line_up
 from alloyflow.tables.table import Finding
 from alloyflow.tables.values import Cells
-from alloyflow.tables.wording import quoted, rows_text, some
+from alloyflow.wording import quoted, rows_text, some
 
 
 def conform(

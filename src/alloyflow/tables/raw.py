@@ -17,7 +17,7 @@ from alloyflow.tables.files import Grid, plain_cell
 from alloyflow.tables.formula_strings import parse_composition
 from alloyflow.tables.header import Header, Line, find_header, is_word, texts
 from alloyflow.tables.limits import check_shape
-from alloyflow.tables.wording import count, quoted, some
+from alloyflow.wording import count, quoted, some
 
 _TOTAL = re.compile(
     r"((grand |sub ?)?totals?( rows)?|sum|mean|stdev|(std|st|standard)\.? ?dev\w*)[.:]?", re.I

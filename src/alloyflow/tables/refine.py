@@ -14,7 +14,7 @@ from alloyflow.tables.names import split_header
 from alloyflow.tables.roles import can_be_negative
 from alloyflow.tables.spec import DatasetSpec, Role
 from alloyflow.tables.table import Finding, Table
-from alloyflow.tables.wording import count, quoted, some
+from alloyflow.wording import count, quoted, some
 
 
 def refine(table: Table, spec: DatasetSpec) -> Table:

@@ -21,7 +21,7 @@ from alloyflow.tables.roles import role_of
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.units import PERCENT_IN
 from alloyflow.tables.values import Cells
-from alloyflow.tables.wording import quoted, some
+from alloyflow.wording import quoted, some
 
 TableSource: TypeAlias = str | PathLike[str] | pd.DataFrame
 

@@ -13,7 +13,7 @@ from alloyflow.tables.cells import BLANK_MARKS, Cell, as_text, read_cell
 from alloyflow.tables.layout import Column
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import convert, quantity
-from alloyflow.tables.wording import count, quoted, rows_text, some
+from alloyflow.wording import count, quoted, rows_text, some
 
 BALANCE = np.inf
 """Stands for `bal.` until the row's other amounts are known."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from alloyflow.report.drawings.sheet import Sheet
-from alloyflow.report.wording import Names
+from alloyflow.report.names import Names
 
 
 @dataclass(frozen=True)

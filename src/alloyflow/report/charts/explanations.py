@@ -7,9 +7,9 @@ import pandas as pd
 from alloyflow.learn.outcome import BEST, Explanation
 from alloyflow.report.charts.chart import Chart, chart
 from alloyflow.report.drawings import data, explanations
+from alloyflow.report.names import Names
 from alloyflow.report.responses import Response
 from alloyflow.report.view import TargetView, View
-from alloyflow.report.wording import Names
 
 MOST_ROWS = 12
 # The fonts for mathematics end before Chinese, Japanese and Korean. Such an equation is given as text alone.

@@ -8,8 +8,9 @@ from alloyflow.learn.intervals import COVERAGE
 from alloyflow.learn.outcome import BEST
 from alloyflow.report.charts.chart import Chart, chart
 from alloyflow.report.drawings import explanations, models
+from alloyflow.report.names import model_name
+from alloyflow.report.numbers import number, score, with_unit
 from alloyflow.report.view import TargetView, View
-from alloyflow.report.wording import model_name, number, score, with_unit
 
 _MOST_SELECTED, _MOST_RIVALS, _MOST_SEARCHES = 24, 6, 6
 

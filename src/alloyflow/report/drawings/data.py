@@ -22,7 +22,8 @@ from alloyflow.report.drawings.sheet import (
     whole_ticks,
     width_of,
 )
-from alloyflow.report.wording import brief, number, percent, score
+from alloyflow.report.numbers import brief, number, percent, score
+from alloyflow.wording import significant
 
 DIVERGING = (
     "#1a5a9a",
@@ -56,7 +57,7 @@ def heat_map(
     upright = widest < across - 0.04
     height = 0.45 + down * len(rows) + (0.15 if upright else widest) + 0.24
     sheet = Sheet(title, height, width=max(COLUMN, left + across * len(columns) + 0.15))
-    sheet.colour_key(key, colors, *(brief(float(f"{end:.3g}")) for end in ends))
+    sheet.colour_key(key, colors, *(brief(significant(end, 3)) for end in ends))
 
     axes = sheet.axes(left, sheet.top, across * len(columns), down * len(rows))
     values = table.to_numpy(float)

@@ -26,7 +26,7 @@ from alloyflow.report.drawings.sheet import (
     spans_decades,
     whole_ticks,
 )
-from alloyflow.report.wording import brief, number
+from alloyflow.report.numbers import brief, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

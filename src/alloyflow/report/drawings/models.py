@@ -25,7 +25,7 @@ from alloyflow.report.drawings.sheet import (
     spans_decades,
     whole_ticks,
 )
-from alloyflow.report.wording import brief, percent, with_unit
+from alloyflow.report.numbers import brief, percent, with_unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from alloyflow.report.wording import brief
+from alloyflow.report.numbers import brief
 
 # Matplotlib loads where a figure is drawn: on the workers, and not at all if the figures are in the cache.
 if TYPE_CHECKING:

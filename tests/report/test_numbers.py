@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alloyflow.report.wording import brief, exact, listed, number, percent, score
+from alloyflow.report.numbers import brief, exact, number, percent, score
 
 
 @pytest.mark.parametrize(
@@ -24,8 +24,6 @@ from alloyflow.report.wording import brief, exact, listed, number, percent, scor
         (score, -0.001, "0.00"),
         (percent, 0.999, ">99%"),
         (percent, 0.001, "<1%"),
-        (listed, "a", "a"),
-        (listed, "abc", "a, b and c"),
     ],
 )
 def test_values_read_as_a_person_would_write_them(write, value, text):
