@@ -55,11 +55,31 @@ def test_every_way_of_saving_gives_the_same_table(heats, name):
     pd.testing.assert_frame_equal(read_table(name), heats.rename_axis("row"), check_exact=True)
 
 
-def test_another_code_page_is_named_in_the_config():
-    Path("t.csv").write_bytes("C,回火温度,屈服强度\n0.2,500,900\n0.3,600,950\n".encode("gbk"))
-    assert list(read_table("t.csv", encoding="gbk")) == ["C", "回火温度", "屈服强度"]
-    with pytest.raises(UserError, match=r"dataset\.encoding"):
-        read_table("t.csv", encoding="utf-8")
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("gbk", "屈服强度"),
+        ("gbk", "T (℃)"),
+        ("cp932", "引張強さ"),
+        ("cp932", "伸び"),
+        ("cp949", "항복강도"),
+        ("cp1251", "Твердость"),
+        ("cp1250", "Wydłużenie"),
+    ],
+)
+def test_another_code_page_is_refused_until_it_is_named(encoding, header):
+    Path("t.csv").write_bytes((f"C,Mn,{header}\n" + "0.2,1.5,900\n" * 200).encode(encoding))
+    assert list(read_table("t.csv", encoding=encoding)) == ["C", "Mn", header]
+    for named in (None, "utf-8"):
+        with pytest.raises(UserError, match=r"dataset\.encoding"):
+            read_table("t.csv", encoding=named)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("header", ["Korngröße", "T (ºC)", "d (µm)", "Dureté", "Redução", "Cu–Ni", "Ø ±"])
+def test_a_western_header_needs_no_encoding(encoding, header):
+    Path("t.csv").write_bytes((f"C,Mn,{header}\n" + "0.2,–,900±5\n" * 3).encode(encoding))
+    assert list(read_table("t.csv")) == ["C", "Mn", header]
 
 
 def test_the_sheet_is_the_first_table_with_the_targets_unless_one_is_named(heats):

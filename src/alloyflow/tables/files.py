@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 import lzma
-import math
+import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -25,7 +25,9 @@ from alloyflow.wording import quoted, some
 _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 # A table holds too few words to tell other code pages apart: offered more, the library reads `°C` as Chinese.
-_USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+_USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# No Western word: what Windows-1252 makes of Chinese, Japanese, Korean, Cyrillic or Polish.
+_GARBLED = re.compile(r"(?=\S{0,2}[À-ÖØ-öø-ž])[^\0-\xa0]{3}|[¡ƒˆ˜‚†‡‹›œ][^\0-\xa0]|[a-z]{2}[³¿¹][a-z]")
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,20 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(data: bytes, encoding: str | None, file: str) -> str:
-    matches = from_bytes(data, cp_isolation=[encoding] if encoding else _USUAL, threshold=math.inf)
-    # The library ranks by language, of which a table has little. Bytes that are valid UTF-8 are UTF-8.
-    text = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if text is None or "\0" in str(text):
+    # Given one character to judge the language by, the library takes the first encoding that fits every byte.
+    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=[encoding] if encoding else _USUAL).best()
+    text = str(match)
+    if (
+        match is None
+        or "\0" in text
+        or (not encoding and match.encoding == "cp1252" and _GARBLED.search(text))
+    ):
         raise UserError(
-            f"{file} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Set dataset.encoding "
-            "(such as gbk or cp1251), or give the file the ending of its format, such as .xlsx."
+            f"{file} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV UTF-8, or set "
+            "dataset.encoding (gbk for Chinese, cp932 for Japanese, cp949 for Korean, cp1251 for Cyrillic). "
+            "Any other format needs its own ending, such as .xlsx."
         )
-    return str(text)
+    return text
 
 
 def _read_workbook(
