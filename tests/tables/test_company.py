@@ -22,9 +22,43 @@ TABLES = {
         "C; Mn; Al ges.; Härtetemperatur; KV-Temp; Probenlage; Vordehnung",
         "KV; Charge; Probe-Nr.; Werkstoff; Order no; Rp0,2; Re; Rm; Ag; A5; Z; KV1; Av; Brucheinschnürung; E-Modul",
     ),
-    "high entropy": ("Co; Cr; Ni; VEC; δ; Electronegativity std", "HV; ε (%); E; CYS; ρ (g/cm3); Plasticity"),
+    "high entropy": (
+        "Co; Cr; Ni; VEC; δ; Lattice distortion; Electronegativity std",
+        "HV; ε (%); E; CYS; ρ (g/cm3); Plasticity",
+    ),
     "elongation as δ": ("C; Mn", "σb; δ; ψ; 炉号; Твердость; Résilience"),
     "letters": ("A; B; D; E; Z", "YS"),
+    "S-N": (
+        "C; Mn; σa (MPa); Thermal cycles; Frequency",
+        "UTS; Cycles; N (cycles); log N; Test duration; N_f",
+    ),
+    "rupture": (
+        "Cr; Mo; Stress (MPa); Ageing time (h)",
+        "EL; Test time (h); Hours; Failure time; Creep (%/h)",
+    ),
+    "creep curve": ("Cr; Mo; Stress (MPa); Test time (h)", "Creep strain (%)"),
+    "exposure": (
+        "Cr; Cu; Cycles; Test duration (h); Coating thickness; Applied potential (mV)",
+        "Mass change; Oxide thickness (µm); Δm (mg/cm2); CR (µm/yr); OCP (mV); Rp (Ω·cm2); ip (µA/cm2); Verdict",
+    ),
+    "wear": (
+        "C; Cr; Wear load (N); Sliding distance (m); Test duration; Friction time (s)",
+        "COF; Wear (mg); Wear scar; K (mm3/Nm); Knoop; HR30T; Verschleiß; 磨损量; 경도",
+    ),
+    "repeats": (
+        "C; Mn; Initial gloss; Glossary",
+        "Gloss; Gloss 2; Gloss3; ΔGloss; Gloss ratio; Gloss upper; Gloss_sd",
+    ),
+    "numbered": ("x; x2; x12", "x1"),
+    "phases": (
+        "C; Mn; Austenitizing temperature; Grain size; Initial ferrite (%)",
+        "Ferrite (%); Pearlite (%); Retained austenite",
+    ),
+    "grains": (
+        "C; Nb; Prior austenite grain size; Ferrite (%)",
+        "Grain size (µm); ASTM grain size no; Grain size max",
+    ),
+    "time and temperature": ("C; Mn; t (h)", "T (°C); T (K)"),
     "erosion": ("Cr; Ni; Impact angle; Impact velocity", "Wear rate"),
 }
 

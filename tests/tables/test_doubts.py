@@ -44,6 +44,6 @@ def test_a_target_piled_on_set_points(load):
     assert text.startswith("KV is exactly 100 or 28 in 25 of 60 rows")
 
 
-def test_an_input_that_gives_the_target_away(load, heats):
-    (text,) = warnings(load(heats.assign(reading=heats["YS (MPa)"] / 3)))
+def test_an_input_that_the_user_keeps_though_it_gives_the_target_away(load, heats):
+    (text,) = warnings(load(heats.assign(reading=heats["YS (MPa)"] / 3), roles={"reading": "other"}))
     assert text.startswith("reading may give YS (MPa) away")

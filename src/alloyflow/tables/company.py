@@ -1,4 +1,4 @@
-"""Symbols that only the other columns explain: `Z` beside `Rm`, `σa` beside a life, `δ` beside `VEC`."""
+"""Symbols that only the other columns explain: `Z` beside `Rm`, `Cycles` beside `σa`, `δ` beside `VEC`."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,16 @@ _TENSILE_LETTERS = {"A", "Z", "E", "e", "ε", "At"}
 # Uniform elongation and yield strength on a certificate, but silver and rhenium among the elements.
 _ALSO_ELEMENTS = {"Ag", "Re"}
 _APPLIED_STRESS = re.compile(r"(δ ?)?[σs] ?(0|a|m|max|min)?|(max(imum)?|peak) stress")
+_LOADED = re.compile(
+    r"amplitude|(stress|strain) range|(stress|load) ratio|fatigue|creep|rupture"
+    r"|^((applied|test|max(imum)?|nominal) )?stress$|^(δ ?)?[σs] ?(a|max)$|^(σ ?0?|sigma)$"
+)
+_HOW_LONG = re.compile(
+    r"(log ?\d* )?((n|no|number|total) (of )?)?(cycles|reversals|zyklen)( n)?|log ?\d* n"
+    r"|(test(ing)? )?(duration|hours)|test(ing)? time|t ?f|(prüf|versuchs)dauer"
+)
+# These are read at a time that the tester chooses.
+_READ_ON_THE_WAY = re.compile(r"creep strain|crack length|relaxation|wear|(mass|weight) (loss|gain|change)")
 _MIXING_RULES = re.compile(r"\bvec\b|[hs] ?mix\b|valence")
 
 
@@ -19,10 +29,17 @@ def roles_by_company(columns: Sequence[Column]) -> dict[str, Role]:
     """By name, for the columns whose own words say something else, or nothing."""
     spelled = [words(column.short) for column in columns]
     has_strength = any(re.search(f"{YIELD}|{TENSILE}|hardness|^hv$", text) for text in spelled)
-    has_life = any(re.search(f"{LIFE}|cycles$", text) for text in spelled)
+    # A test under load runs until the specimen breaks, so its length is its result.
+    runs_to_failure = any(map(_LOADED.search, spelled)) and not any(map(_READ_ON_THE_WAY.search, spelled))
+    lengths = {
+        column.name
+        for column, text in zip(columns, spelled, strict=True)
+        if runs_to_failure and (_HOW_LONG.fullmatch(text) or (text == "n" and column.unit == "cycles"))
+    }
+    has_life = bool(lengths) or any(re.search(f"{LIFE}|cycles$", text) for text in spelled)
     has_mixing_rules = any(map(_MIXING_RULES.search, spelled))
     is_lettered = {"A", "B", "D"} <= {column.short for column in columns}
-    roles: dict[str, Role] = {}
+    roles: dict[str, Role] = dict.fromkeys(lengths, "property")
     for place, (column, text) in enumerate(zip(columns, spelled, strict=True)):
         if column.short in _ALSO_ELEMENTS:
             if "rm" in spelled and column.unit in (None, "%") and not _beside_an_element(columns, place):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from alloyflow.tables.amounts import CLOSES_WITHIN, in_percent, row_totals
 from alloyflow.tables.layout import Column, Layout
+from alloyflow.tables.restatements import restatements
 from alloyflow.tables.roles import TENSILE, YIELD, words
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import PERCENT_IN, convert, quantity
@@ -15,7 +16,6 @@ from alloyflow.wording import count, rows_text, some
 
 # A slipped decimal point gives a factor of ten. Real scatter takes some of that away.
 _FAR = 5.0
-_GIVES_AWAY = 0.98
 # Per cent. More of these in a steel is sooner a slip than a free-machining grade.
 _MOST_IN_STEEL = {"P": 0.2, "S": 0.5, "B": 0.5, "O": 0.5}
 
@@ -149,20 +149,15 @@ def _piled_up(name: str, values: pd.Series) -> Iterator[Finding]:
 def _given_away(
     layout: Layout, frame: pd.DataFrame, targets: Sequence[str], inputs: Sequence[str]
 ) -> Iterator[Finding]:
-    """An input that nobody sets, and that ranks the rows as the target does, is likely another reading of it."""
+    """An input that was kept, on the user's word or for want of any other, yet looks like a reading of a target."""
     suspects = [
         name
         for name in inputs
         if (column := layout.find(name)).kind == "number" and column.role in ("other", "property", "label")
     ]
-    for target in targets:
-        for name in suspects:
-            pair = frame[[name, target]].dropna()
-            if len(pair) >= 10 and pair.nunique().min() >= 5:
-                rho = pair.rank().corr().iloc[0, 1]
-                if abs(rho) >= _GIVES_AWAY:
-                    text = (
-                        f"{name} may give {target} away: their rank correlation is {rho:.3f}. "
-                        "If it is measured and not set, list it under dataset.ignore."
-                    )
-                    yield Finding(text, (name,), warning=True)
+    for name, reading in restatements(frame, suspects, targets).items():
+        text = (
+            f"{name} may give {reading} away, since the two rank the rows alike. "
+            "If it is measured and not set, list it under dataset.ignore."
+        )
+        yield Finding(text, (name,), warning=True)

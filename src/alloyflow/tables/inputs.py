@@ -8,8 +8,9 @@ import pandas as pd
 from alloyflow.errors import UserError
 from alloyflow.formula import Formula
 from alloyflow.tables.blame import blamed_on
+from alloyflow.tables.companions import accompanies
 from alloyflow.tables.layout import Column, Layout
-from alloyflow.tables.names import split_header
+from alloyflow.tables.restatements import restatements
 from alloyflow.tables.roles import IMPACT, WHOLE_CURVE, words
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.wording import quoted
@@ -17,10 +18,6 @@ from alloyflow.wording import quoted
 _MOST_LEVELS = 50
 _MOST_LEVELS_UNRECOGNISED = 12
 _LONGEST_LEVEL = 120
-_STATISTICS = re.compile(
-    r"\b(av(era)?ge?|mean|median|max(imum)?|min(imum)?|s[de]|st(d|dev)?|dev(iation)?|err(or)?|uncertainty|scatter"
-    r"|log(10)?|ln|norm(ali[sz]ed)?|pred|fit(ted)?|calc(ulated)?|measured|exp|copy|raw)\b"
-)
 
 
 def find_columns(layout: Layout, names: Sequence[str], key: str) -> tuple[str, ...]:
@@ -49,7 +46,16 @@ def choose_inputs(
     named = find_columns(layout, spec.features, "dataset.features")
     splitting = find_columns(layout, [spec.group] if spec.group else [], "dataset.group")
     splitting += find_columns(layout, [fold_column] if fold_column else [], "validation.column")
-    behind = _behind_targets(layout, targets)
+    # A role that the user gives is believed.
+    given = {column.name for name in spec.roles if (column := layout.get(name))}
+    open_to_doubt = [column for column in layout.columns if column.name not in (*given, *targets)]
+    behind = _behind_targets(layout, targets) | {
+        column.name
+        for column in open_to_doubt
+        if column.role not in ("property", "label")
+        and any(accompanies(column, layout.find(target)) for target in targets)
+    }
+    restated = {} if named else _restated(layout, frame, open_to_doubt, targets)
     if targets:
         frame = frame[frame[list(targets)].notna().any(axis=1)]
     left_out = {}
@@ -69,6 +75,8 @@ def choose_inputs(
             left_out[column.name] = "tied to a target"
         elif not sources.isdisjoint(splitting):
             left_out[column.name] = "splits the rows"
+        elif restating := sorted(sources & restated.keys()):
+            left_out[column.name] = f"ranks the rows as {restated[restating[0]]} does, see dataset.roles"
         else:
             left_out[column.name] = _reason(column, frame[column.name], layout, targets)
     order = named or [column.name for column in layout.columns]
@@ -118,13 +126,22 @@ def _behind_targets(layout: Layout, targets: Sequence[str]) -> set[str]:
     return sources
 
 
+def _restated(
+    layout: Layout, frame: pd.DataFrame, columns: Sequence[Column], targets: Sequence[str]
+) -> dict[str, str]:
+    """Where no header is recognised as something set, the column that a result follows may well be its cause."""
+    if all(column.role in ("other", "property", "label") for column in layout.columns):
+        return {}
+    suspects = [c.name for c in columns if (c.role, c.kind) == ("other", "number") and not c.formula]
+    results = [c.name for c in layout.columns if (c.role, c.kind) == ("property", "number")]
+    return restatements(frame, suspects, targets, results)
+
+
 def _reason(column: Column, values: pd.Series, layout: Layout, targets: Collection[str]) -> str:
     """Empty for a column that is an input."""
     if column.role in ("property", "label"):
         return "measured results" if column.role == "property" else "labels"
     headers = [layout.find(target).header for target in targets]
-    if column.role == "other" and _stem(column.header) in {_stem(header) for header in headers} - {""}:
-        return "tied to a target"
     if column.role == "condition" and targets and _is_of_another_test(column, headers):
         return "conditions of another test"
     levels = values.dropna().unique()
@@ -147,12 +164,6 @@ def _is_of_another_test(condition: Column, targets: Sequence[str]) -> bool:
     is_erosion = re.search("angle|velocity|speed", own)
     is_charpy = re.search(IMPACT, own) and not is_erosion
     return bool(is_charpy) and not re.search(f"{IMPACT}|toughness|energy", " ; ".join(spelled))
-
-
-def _stem(header: str) -> str:
-    """`YS std` and `log YS` have the stem of `YS`."""
-    short = split_header(header).short
-    return " ".join(_STATISTICS.sub("", words(short)).split())
 
 
 def _is_free_text(column: Column, levels: Sequence[str], rows: int) -> bool:

@@ -22,8 +22,30 @@ IMPACT = (
 ELONGATION = r"elong|\b(t?el\d*|a ?(5|10|11 3|50|80|100|200)(mm)?)\b"
 WHOLE_CURVE = r"\b(transition|upper shelf|use|dbtt|fatt|itt|ndt|vtrs|t ?\d+ ?j)\b|übergangs"
 LIFE = (
-    r"\b(time|cycles|reversals) (to|at) (rupture|fail|fracture|break|crack|initiat|tertiary|[\d ]+(strain|creep))"
-    r"|rupture (time|life)|\blife(time)?\b|\b2?nf\b|^(log ?\d* )?(t ?r|rupture)$|bruchzeit|lastspiel|寿命"
+    r"\b(time|hours|cycles|reversals) (to|at) (rupture|fail|fracture|break|crack|initiat|tertiary|[\d ]+(strain|creep))"
+    r"|(rupture|failure|fracture) (time|hours|cycles)|\blife(time)?\b|\b(2?n ?f|ttf|ttr)\b"
+    r"|^(log ?\d* )?(t ?r|(creep )?rupture)$|(bruch|stand)zeit|lastspiel|lebensdauer|寿命|долговечн"
+)
+PHASE = (
+    r"\bphases?\b|ferrite|austenite|martensite|bainite|pearlite|cementite|\b(fcc|bcc|hcp|vf|vb|vm|vtm)\b"
+    r"|volume fraction"
+)
+# The results of other tests than the tensile, hardness and impact tests, a field to a line or two.
+_OTHER_RESULTS = (
+    r"(breaking|fracture|failure|peak) (load|force)|bruch(last|kraft)|l[üu]e?ders|necking|contraction"
+    r"|(work|strain) hardening|young|springback|\bearing|(weld|machin|cast|draw)ability|fluidity|shrinkage"
+    r"|knoop|\bshore\b|\b(hk ?\d+|hr ?(15|30|45) ?[nt]|ype|ldr|fld ?0?)\b|^(hk|ext|extension|jominy)$"
+    r"|\b(kjc|δ?k ?th|da dn|cgr|tts|δ ?σ ?y|δ ?t ?\d+ ?j)\b|(?<!initial )(?<!pre )crack (length|depth|growth)"
+    r"|^distortion|embrittlement|fibrosity|lat exp|stress exponent|relaxation$|swelling|recovery strain|hysteresis"
+    r"|(mass|weight|volume|thickness|metal|core|iron) (loss|change)|(oxide|scale|rust) (layer )?(thickness|depth)"
+    r"|degree of sensiti|tafel|\b(ocp|rct)\b|open circuit|^(penetration|kp|δm|corrosion)$"
+    r"|^(specific )?(wear|abrasion|erosion)$|\bwear (volume|scar|track|coefficient|mass|width)"
+    r"|permeability|remanence|\bbh ?max\b|magnetostriction|seebeck|thermal diffusivity|damping|^curie$"
+    r"|\bgfa\b|glass forming|critical (casting )?(diameter|thickness)"
+    r"|^(outcome|verdict|ok ng|cracked|property|measured value)$"
+    r"|verschlei|abtrag|korrosions(rate|geschw)|masse\w?verlust|\busure\b|desgaste|snervamento|rottura|alongamento"
+    r"|износ|скорость коррозии|腐蚀速|磨损[量率]|収縮率|模量|电阻率|강도|경도|연신율|twardoś|wydłużenie|wytrzymałoś"
+    r"|tvrdost|pevnost|tažnost"
 )
 _TEMPERATURE = r"temp(erature|eratur)?"
 _TREATMENT = r"temper(ing)?|treatment|process(ing)?|condition|route"
@@ -60,7 +82,7 @@ _RULES: tuple[tuple[Role, str], ...] = (
         "property",
         r"\b(transition|dbtt|fatt|itt|ndt|cpt|cct|tpit|tcrev|t ?\d+ ?j|liquidus|solidus|solvus|transus)\b"
         rf"|übergangs|\bvtrs\b|{LIFE}|larson|^(lmp|mcr)$"
-        rf"|^(ms|mf|bs|a[cer] ?[13]|tg|tx)( {_TEMPERATURE})?$|melting (point|temp)|martensite start"
+        rf"|^(ms|mf|bs|af|a[cer] ?[13]|tg|tx)( {_TEMPERATURE})?$|melting (point|temp)|martensite start"
         r"|(strain|elongation) (to|at) (rupture|fail|fracture|break)"
         # How a test ended is known only once it has.
         r"|\b(fracture|failure|rupture) (mode|type|location|position|site|origin|appearance)"
@@ -89,14 +111,16 @@ _RULES: tuple[tuple[Role, str], ...] = (
         r"|(flow|peak|max(imum)?|fracture|rupture|residual) stress|(corrosion|igc|pit|case) depth"
         r"|bend(ing)? angle|bendability|formability|erichsen|shear (area|fracture)|quality index"
         r"|(pitting|corrosion|repassivation|breakdown) (potential|current)|hardening (exponent|rate)"
-        r"|coercivity|magneti[sz]ation|thermal expansion|friction|roughness|\b[nr] value"
+        r"|coercivity|magneti[sz]ation|thermal expansion|friction(?! (time|pressure|force|stir|weld))"
+        r"|roughness|\b[nr] value"
         r"|\b((uel|ra|hv|hr[abc]|hbw?)\d*|[tu]e|roa|her|vhn|bhn|k ?[i1q]c?|j ?[i1]c|ctod|use|cte|ucs|pse"
         r"|e ?(pit|corr|rp|crev)|i ?(corr|pass)|agt|iacs|dwtt|cof|bh[02])\b"
         r"|^([δψ]\d*|ε ?[fpu]|f[sb]r?[uy]|y t|yr|u?ts ?x ?t?el|ec|hc|shear|[nr] ?(0|45|90)|j\d+)$"
         r"|vickers|brinell|rockwell|stiffness|\bred(uction)? area|^(su|sy|target|output|result|response)( ?\d+)?$"
         r"|dehnung|h(ä|ae)rte|festigkeit|zähigkeit|einschnürung|modul\b|leitfähigkeit"
         r"|duret[ée]|allongement|striction|résistance|dureza|alargamiento|resistencia|durezza|allungamento"
-        r"|тв[её]рдост|прочност|удлинени|сужени|вязкост|[强強]度|硬[度さ]|伸[长び]|延伸|收缩|絞り|韧性|导电",
+        r"|тв[её]рдост|прочност|удлинени|сужени|вязкост|[强強]度|硬[度さ]|伸[长び]|延伸|收缩|絞り|韧性|导电"
+        rf"|{_OTHER_RESULTS}",
     ),
     (
         "processing",
@@ -109,9 +133,8 @@ _RULES: tuple[tuple[Role, str], ...] = (
     ),
     (
         "microstructure",
-        r"structure|morpholog|\bgrains?\b|\bphases?\b|ferrite|austenite|martensite|bainite|pearlite"
-        r"|carbide|cementite|graphite|nodul|precipitate|inclusion|porosity|dislocation|dendrite"
-        r"|\b(fcc|bcc|hcp|sdas|vf|vb|vm|vtm)\b|volume fraction|korngr|gefüge|晶粒",
+        rf"structure|morpholog|\bgrains?\b|{PHASE}|carbide|graphite|nodul|precipitate|inclusion|porosity"
+        r"|dislocation|dendrite|\bsdas\b|korngr|gefüge|晶粒",
     ),
     (
         "condition",
@@ -124,8 +147,12 @@ _COMPILED = [(role, re.compile(pattern)) for role, pattern in _RULES]
 _UNITS_OF_RESULTS = re.compile(
     r"HV|Hv|HR[A-C]|HB|VHN|BHN|%IACS|mpy|mm/y|MS/m|W/\(?m[ ·*/]?K|emu/g|[MG]Pa ?[·*√%]|MPa m"
 )
-_SELDOM_SET = ("J", "J/cm2", "kJ/m2", "g/cm3", "kg/m3")
-_DUCTILITIES = ("A", "Z", "λ")
+# Energies, densities, strengths in old units, and rates of loss or growth.
+_SELDOM_SET = re.compile(
+    r"J|J/cm\^?2|kJ/m\^?2|g/cm\^?3|kg/m\^?3|psi|kgf?/mm\^?2|%/[hs]|[mμu]?m/(cycle|y|yr|year|a)|mm\^?3/.+"
+    r"|m?g/c?m\^?2.*|[μu]A/cm\^?2|.?(Ω|[oO]hm).*|W/kg|m?V ?\(S[CH]E\)"
+)
+_DUCTILITIES = ("A", "E", "Z", "λ")
 _CODED = re.compile(r"\b(type|form|method|route|mode|medium|orientation|class|category|code)\b")
 _CAN_BE_NEGATIVE = re.compile(
     rf"potential|residual|ratio|\b({_TEMPERATURE}|log\w*|ln|delta|change|gain|shift|dbtt|fatt|itt|ndt|cpt|cct|tpit|tcrev|ph"
@@ -167,7 +194,8 @@ def _role_of_words(text: str, unit: str | None) -> Role:
 
 def _role_of_unit(short: str, unit: str | None) -> Role:
     """Whatever it is called, a stress that nobody applies is a strength."""
-    if quantity(unit) == "stress" or unit in _SELDOM_SET or (short in _DUCTILITIES and unit == "%"):
+    is_ductility = short in _DUCTILITIES and unit == "%"
+    if quantity(unit) == "stress" or _SELDOM_SET.fullmatch(unit or "") or is_ductility:
         return "property"
     return "condition" if quantity(unit) in ("temperature", "time") else "other"
 
