@@ -10,7 +10,8 @@ from matplotlib.text import Text
 
 from alloyflow.report.charts.chart import chart, file_stems
 from alloyflow.report.drawings import explanations, models
-from alloyflow.report.drawings.sheet import all_fitted, style
+from alloyflow.report.drawings.style import style
+from alloyflow.report.drawings.text import all_fitted
 from alloyflow.report.page import plan_charts
 from alloyflow.report.view import View
 

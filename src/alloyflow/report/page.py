@@ -16,7 +16,7 @@ from alloyflow.report.charts.data import MOST_CORRELATED, data_charts
 from alloyflow.report.charts.designs import design_charts
 from alloyflow.report.charts.explanations import MOST_ROWS, explanation_charts
 from alloyflow.report.charts.models import model_charts
-from alloyflow.report.drawings.sheet import render
+from alloyflow.report.drawings.render import render
 from alloyflow.report.methods import methods_paragraph, repeat_command
 from alloyflow.report.names import model_name
 from alloyflow.report.view import View

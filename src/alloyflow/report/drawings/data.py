@@ -5,23 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from alloyflow.report.drawings.sheet import (
-    BLUE,
-    COLUMN,
-    FAINT,
-    INK,
-    MARGIN,
-    MOST_STROKES,
-    MUTED,
-    Sheet,
-    all_fitted,
-    dots,
-    fitted,
-    log_scale,
-    spans_decades,
-    whole_ticks,
-    width_of,
-)
+from alloyflow.report.drawings.sheet import Sheet, log_scale, spans_decades, whole_ticks
+from alloyflow.report.drawings.style import BLUE, COLUMN, FAINT, INK, MARGIN, MOST_STROKES, MUTED, dots
+from alloyflow.report.drawings.text import all_fitted, fitted, width_of
 from alloyflow.report.numbers import brief, number, percent, score
 from alloyflow.wording import significant
 

@@ -3,19 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from alloyflow.report.drawings.sheet import (
-    BLUE,
-    FAINT,
-    GREY,
-    MUTED,
-    RED,
-    Sheet,
-    dots,
-    fitted,
-    log_scale,
-    spans_decades,
-    whole_ticks,
-)
+from alloyflow.report.drawings.sheet import Sheet, log_scale, spans_decades, whole_ticks
+from alloyflow.report.drawings.style import BLUE, FAINT, GREY, MUTED, RED, dots
+from alloyflow.report.drawings.text import fitted
 
 
 def front(title: str, x_label: str, y_label: str, designs: pd.DataFrame, measured: pd.DataFrame) -> Sheet:

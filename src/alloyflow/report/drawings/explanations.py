@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from alloyflow.report.drawings.sheet import (
+from alloyflow.report.drawings.sheet import Sheet, log_scale, spans_decades, whole_ticks
+from alloyflow.report.drawings.style import (
     BLUE,
     COLUMN,
     FAINT,
@@ -19,13 +20,9 @@ from alloyflow.report.drawings.sheet import (
     PALE_BLUE,
     RED,
     SERIES,
-    Sheet,
     dots,
-    extent_of,
-    log_scale,
-    spans_decades,
-    whole_ticks,
 )
+from alloyflow.report.drawings.text import extent_of
 from alloyflow.report.numbers import brief, number
 
 if TYPE_CHECKING:

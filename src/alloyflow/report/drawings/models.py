@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.learn.intervals import COVERAGE
-from alloyflow.report.drawings.sheet import (
+from alloyflow.report.drawings.sheet import Sheet, log_scale, spans_decades, whole_ticks
+from alloyflow.report.drawings.style import (
     BLUE,
     FAINT,
     GREY,
@@ -18,13 +19,9 @@ from alloyflow.report.drawings.sheet import (
     RED,
     SERIES,
     SMALL,
-    Sheet,
     dots,
-    fitted,
-    log_scale,
-    spans_decades,
-    whole_ticks,
 )
+from alloyflow.report.drawings.text import fitted
 from alloyflow.report.numbers import brief, percent, with_unit
 
 if TYPE_CHECKING:
