@@ -1,4 +1,3 @@
-name: knn
 description: The mean of the most similar rows that have the value.
 estimator: alloyflow.learn.imputers.neighbours.NeighbourImputer
 params: {n_neighbors: 5}

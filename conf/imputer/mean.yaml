@@ -1,4 +1,3 @@
-name: mean
 description: The column's mean.
 estimator: sklearn.impute.SimpleImputer
 params: {strategy: mean, keep_empty_features: true}

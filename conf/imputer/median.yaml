@@ -1,4 +1,3 @@
-name: median
 description: The column's median.
 estimator: sklearn.impute.SimpleImputer
 params: {strategy: median, keep_empty_features: true}

@@ -1,2 +1,1 @@
-name: none
 description: Leave blanks as they are, for the models that take them.

@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterable
 from decimal import Decimal
 
+CAVEATS = {"simulated": "simulated", "stand_in": "stand-in"}
+"""The labels of a table that every output must state, as adjectives."""
+
 _LONGEST_QUOTE = 60
 _EXACT_DIGITS = 12
 

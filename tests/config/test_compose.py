@@ -1,8 +1,9 @@
 import pytest
 
 from alloyflow.config.compose import as_yaml, compose_sweep
-from alloyflow.config.files import BUILT_IN, GROUPS, describe, options
+from alloyflow.config.files import BUILT_IN, GROUPS, options
 from alloyflow.config.overrides import expand_sweep
+from alloyflow.config.reading import describe
 from alloyflow.errors import UserError
 
 EXPERIMENT = """\

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic_core import PydanticUndefined
 
-from alloyflow.config.files import parse_yaml
 from alloyflow.config.keys import all_keys, default_at, split_key
+from alloyflow.config.reading import parse_yaml
 
 REFERENCE = (Path(__file__).parents[2] / "docs/config.md").read_text("utf-8").partition("## Keys")[2]
 DOCUMENTED = {

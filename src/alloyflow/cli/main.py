@@ -113,7 +113,7 @@ def _dispatch(arguments: list[str]) -> int:
         epilog=f"examples:\n{COMMANDS[name].examples}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    command = import_module(f"alloyflow.cli.{name}")
+    command = import_module(f"alloyflow.cli.commands.{name}")
     command.add_arguments(parser)
     return command.main(parser.parse_intermixed_args(arguments[1:])) or 0
 

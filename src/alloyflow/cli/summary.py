@@ -1,25 +1,26 @@
-"""The closing tables of a run and of a sweep."""
+"""Results as the terminal shows them: of a run, of a sweep, and of a table's columns."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alloyflow.cli.terminal import DIGITS, show, show_notes, show_table
-from alloyflow.wording import exact, figure
+from alloyflow.wording import CAVEATS, exact, figure
 
 if TYPE_CHECKING:
     from alloyflow.design.outcome import Designs
     from alloyflow.result import Result
     from alloyflow.tables.layout import Layout
+    from alloyflow.tables.survey import ColumnSurvey
 
 _DESIGNS_SHOWN = 5
 _SETTINGS_BESIDE_SCORES = 4
-_DATA_LABELS = {"simulated": " (simulated data)", "stand_in": " (stand-in data)"}
+_WIDEST_VALUES = 40
 
 
 def data_label(label: str) -> str:
     """What to add to a title that rests on such data."""
-    return _DATA_LABELS.get(label, "")
+    return f" ({CAVEATS[label]} data)" if label in CAVEATS else ""
 
 
 def show_result(result: "Result") -> None:
@@ -126,3 +127,14 @@ def _show_designs(designs: "Designs", layout: "Layout", label: str) -> None:
 def _with_interval(predicted: float, lower: float, upper: float) -> str:
     middle, low, high = (figure(value, DIGITS) for value in (predicted, lower, upper))
     return f"{middle} [{low}, {high}]" if low else middle
+
+
+def value_range(column: "ColumnSurvey") -> str:
+    if column.min is not None and column.max is not None:
+        return " to ".join(dict.fromkeys(figure(end, DIGITS) for end in (column.min, column.max)))
+    levels = ", ".join(column.levels or ())
+    return (
+        levels
+        if len(levels) <= _WIDEST_VALUES
+        else f"{levels[: _WIDEST_VALUES - 10]}… ({column.distinct} kinds)"
+    )

@@ -1,11 +1,10 @@
 """A budget shrinks a study, but never a value that the user set."""
 
-from collections.abc import Iterator
-
 from pydantic import Field
 
 from alloyflow.config.keys import Key, default_at
 from alloyflow.config.layers import Settings
+from alloyflow.config.lists import estimator_keys
 from alloyflow.schema import Spec
 
 
@@ -26,16 +25,6 @@ def apply_budget(budget: BudgetSpec, settings: Settings) -> None:
         if budget.small_models:
             _use_quick_parameters(settings, key)
         estimator.pop("quick", None)
-
-
-def estimator_keys(settings: Settings) -> Iterator[Key]:
-    """Where the imputer, the selectors, the models and their members are set."""
-    keys: list[Key] = [("imputer",)]
-    keys += [(group, name) for group in ("selectors", "models") for name in settings.mapping(group)]
-    while keys:
-        key = keys.pop()
-        keys += [(*key, "members", name) for name in settings.mapping(*key, "members")]
-        yield key
 
 
 def _matching(settings: Settings, pattern: Key) -> list[Key]:

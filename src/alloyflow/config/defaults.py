@@ -1,8 +1,4 @@
-"""Which files make up a config, and in what order: Hydra's defaults lists.
-
-Hydra's own `compose` would merge the files too, but it keeps state for the whole process, puts the built-in
-files before the user's and forgets who set each key, which `budget=quick` must know.
-"""
+"""Which files make up a config, and in what order: Hydra's defaults lists."""
 
 import warnings
 from pathlib import Path
@@ -16,17 +12,10 @@ from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from alloyflow.config.files import (
-    GROUPS,
-    LISTED_UNDER,
-    find_option,
-    is_built_in,
-    options,
-    read_config,
-    root_file,
-)
+from alloyflow.config.files import GROUPS, LISTED_UNDER, find_option, is_built_in, options, root_file
 from alloyflow.config.interpolation import refuse_resolvers
 from alloyflow.config.layers import Author, Layer, nested
+from alloyflow.config.reading import read_config
 from alloyflow.errors import UserError, nearest_choice
 
 _ROOT = "config"
@@ -111,6 +100,8 @@ class Repository(ConfigRepository):
                 package = "_global_"
                 settings.pop("format", None)  # so that a run's own config.yaml will serve
                 defaults = defaults + _take_choices(settings)
+            elif group == "imputer":
+                settings.setdefault("name", path.stem)
             elif group in LISTED_UNDER:
                 package = f"{LISTED_UNDER[group]}.{path.stem}"
             self._files[path] = (

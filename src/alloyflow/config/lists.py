@@ -1,8 +1,8 @@
 """Models and selectors: the groups of which a run can have several, each defined under its own name."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from alloyflow.config.budget import estimator_keys
 from alloyflow.config.files import LISTED_UNDER
 from alloyflow.config.keys import Key
 from alloyflow.config.layers import Author, Layer, Settings, nested
@@ -55,6 +55,16 @@ def drop_unused(settings: Settings) -> dict[Key, str]:
         ]
         settings.mapping("search")["models"] = tuned or None
     return complaints
+
+
+def estimator_keys(settings: Settings) -> Iterator[Key]:
+    """Where the imputer, the selectors, the models and their members are set."""
+    keys: list[Key] = [("imputer",)]
+    keys += [(group, name) for group in ("selectors", "models") for name in settings.mapping(group)]
+    while keys:
+        key = keys.pop()
+        keys += [(*key, "members", name) for name in settings.mapping(*key, "members")]
+        yield key
 
 
 def hold_given_parameters(settings: Settings) -> None:

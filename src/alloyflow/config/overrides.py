@@ -39,7 +39,7 @@ class Override:
     @property
     def group(self) -> str | None:
         """The group that this override chooses an option of, if it does."""
-        chooses = len(self.key) == 1 and self.key[0] in GROUPS and not isinstance(self.value, dict)
+        chooses = _is_group(self.key) and not isinstance(self.value, dict)
         return self.key[0] if chooses else None
 
     @property

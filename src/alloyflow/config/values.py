@@ -1,13 +1,9 @@
-"""Values as they are typed on the command line.
-
-The syntax is Hydra's, with less quoting: Hydra's own parser refuses `UTS (MPa)`, `σ_y` and `Ni >= 8`, which
-are what this field's lists hold.
-"""
+"""Values as they are typed on the command line: Hydra's syntax, with less quoting."""
 
 import re
 from typing import Any
 
-from alloyflow.config.files import parse_yaml
+from alloyflow.config.reading import parse_yaml
 from alloyflow.errors import UserError
 
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")

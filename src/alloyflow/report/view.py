@@ -12,9 +12,9 @@ from alloyflow.report.names import Names
 from alloyflow.report.quantities import Quantity, quantities_of
 from alloyflow.report.responses import Response, response_curves
 from alloyflow.result import Result
+from alloyflow.wording import CAVEATS
 
 _BASELINES = (BASELINE_MEAN, BASELINE_NO_COMPOSITION)
-_STAMPS = {"simulated": "Simulated data", "stand_in": "Stand-in data"}
 _BINS = 20
 
 
@@ -72,7 +72,8 @@ class View:
     @property
     def stamp(self) -> str:
         """What every figure must say about the data. Empty for a real table."""
-        return _STAMPS.get(self.result.dataset.label, "")
+        caveat = CAVEATS.get(self.result.dataset.label)
+        return f"{caveat.capitalize()} data" if caveat else ""
 
     @property
     def imputer(self) -> str:

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from alloyflow.cli.arguments import RUN_HELP
 from alloyflow.cli.progress import TerminalProgress
-from alloyflow.cli.runs import RUN_HELP
 from alloyflow.cli.summary import show_result
 from alloyflow.cli.terminal import show, show_notes
 

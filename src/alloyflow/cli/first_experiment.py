@@ -1,25 +1,22 @@
-"""`alloyflow init`: a commented experiment file for a table."""
+"""The text of the commented experiment file that `alloyflow init` writes for a table."""
 
-import argparse
 import math
 import re
-import shlex
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
-from alloyflow.cli.inspect import add_table_argument, dataset_spec, value_range
-from alloyflow.cli.terminal import printable, say, show
+from alloyflow.cli.summary import value_range
+from alloyflow.cli.terminal import printable
 from alloyflow.errors import UserError
+from alloyflow.formula import quote
+from alloyflow.tables.spec import DatasetSpec
+from alloyflow.tables.survey import ColumnSurvey, Survey
 from alloyflow.wording import figure
-
-if TYPE_CHECKING:
-    from alloyflow.tables.spec import DatasetSpec
-    from alloyflow.tables.survey import ColumnSurvey, Survey
 
 _MOST_TARGETS = 4
 _ALLOYS_FOR_A_SCORE = 10
@@ -27,51 +24,7 @@ _SPAN_FOR_A_LOG_SCALE = 1000
 _LINE_WIDTH = 108
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_table_argument(parser)
-    parser.add_argument(
-        "rest",
-        nargs="*",
-        default=[],
-        metavar="DIR | KEY=VALUE",
-        help="the working folder, whose experiments/ gets the file, and settings such as dataset.sheet=2",
-    )
-
-
-def main(args: argparse.Namespace) -> None:
-    from alloyflow.tables.survey import survey_table
-
-    overrides = [word for word in args.rest if "=" in word]
-    folders = [word for word in args.rest if "=" not in word]
-    if len(folders) > 1:
-        raise UserError(f"init takes one table and one folder, but got the folders {' and '.join(folders)}.")
-    folder = Path(*folders)
-    spec = dataset_spec(args.table, overrides)
-    survey = survey_table(spec)
-    spec = spec.model_copy(update={"targets": spec.targets or _likely_targets(survey)})
-    survey = survey_table(spec)
-    name = re.sub(r"\W+", "_", survey.name).strip("_") or "table"
-    path = (folder if folder.name == "experiments" else folder / "experiments") / f"{name}.yaml"
-    is_here = path.resolve().parent.parent == Path.cwd().resolve()
-    command = f"alloyflow run {shlex.quote(f'experiment={name if is_here else path}')}"
-    _write_new(path, _experiment(spec, survey, command, is_here))
-    show(str(path))
-    say(f"Check its targets ({', '.join(spec.targets)}), then run: {command}")
-
-
-def _write_new(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        reason = "it exists already" if path.exists() else error.strerror
-        raise UserError(
-            f"{path} was not written: {reason}. Name another folder, or move that file."
-        ) from None
-
-
-def _likely_targets(survey: "Survey") -> tuple[str, ...]:
+def likely_targets(survey: Survey) -> tuple[str, ...]:
     """The best-filled measured results, or else the last column of numbers."""
     numbers = [column for column in survey.columns if column.kind == "number" and column.distinct > 1]
     results = [column for column in numbers if column.role == "property"]
@@ -86,13 +39,13 @@ def _likely_targets(survey: "Survey") -> tuple[str, ...]:
     return tuple(_spelling(column, survey) for column in results if column in chosen)
 
 
-def _spelling(column: "ColumnSurvey", survey: "Survey") -> str:
+def _spelling(column: ColumnSurvey, survey: Survey) -> str:
     """The short name, unless another column answers to it."""
     claims = Counter(name for other in survey.columns for name in {other.name, other.short})
     return column.short if claims[column.short] == 1 else column.name
 
 
-def _experiment(spec: "DatasetSpec", survey: "Survey", command: str, is_here: bool) -> str:
+def experiment_text(spec: DatasetSpec, survey: Survey, command: str, is_here: bool) -> str:
     settings = spec.model_dump(mode="json", exclude_defaults=True)
     for key in settings.keys() & {"path", "test"}:
         paths = [path if is_here else Path(path).expanduser().resolve().as_posix() for path in settings[key]]
@@ -116,7 +69,7 @@ def _experiment(spec: "DatasetSpec", survey: "Survey", command: str, is_here: bo
     return "\n".join(parts) + "\n"
 
 
-def _dataset_advice(survey: "Survey") -> list[str]:
+def _dataset_advice(survey: Survey) -> list[str]:
     by_use: dict[str, list[str]] = {}
     for column in survey.columns:
         by_use.setdefault(column.use, []).append(_spelling(column, survey))
@@ -149,7 +102,7 @@ def _dataset_advice(survey: "Survey") -> list[str]:
     ]
 
 
-def _scale_advice(targets: Sequence["ColumnSurvey"], survey: "Survey") -> list[str]:
+def _scale_advice(targets: Sequence[ColumnSurvey], survey: Survey) -> list[str]:
     wide = {
         _spelling(column, survey): {"scale": "log"}
         for column in targets
@@ -163,9 +116,7 @@ def _scale_advice(targets: Sequence["ColumnSurvey"], survey: "Survey") -> list[s
     ] * bool(wide)
 
 
-def _design_advice(targets: Sequence["ColumnSurvey"], survey: "Survey") -> list[str]:
-    from alloyflow.formula import quote
-
+def _design_advice(targets: Sequence[ColumnSurvey], survey: Survey) -> list[str]:
     first, *others = targets
     design: dict[str, Any] = {"maximize": [quote(_spelling(first, survey))]}
     if any(column.role == "composition" for column in survey.columns):

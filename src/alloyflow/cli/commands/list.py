@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from alloyflow.cli.terminal import show
-from alloyflow.config.files import GROUPS, describe, is_built_in, options
+from alloyflow.config.files import GROUPS, is_built_in, options
+from alloyflow.config.reading import describe
 from alloyflow.errors import UserError, nearest_choice
 
 

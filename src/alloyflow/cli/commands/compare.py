@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from alloyflow.cli.runs import RUN_HELP
+from alloyflow.cli.arguments import RUN_HELP
 from alloyflow.cli.summary import show_comparison
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from alloyflow.cli.runs import RUN_HELP, add_out_argument, check_out, write_out
+from alloyflow.cli.arguments import RUN_HELP, add_out_argument, check_out, write_out
 from alloyflow.cli.terminal import show_notes
 from alloyflow.errors import UserError
 
