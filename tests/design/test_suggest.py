@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,6 +29,8 @@ def test_a_filled_in_sheet_starts_the_next_round(steel, truth):
     assert sheet[["YS", "EL", "hardness"]].isna().all(axis=None)
     assert (sheet["Cr"] + sheet["Ni"] <= 3 + 1e-9).all()
     assert (sheet["YS predicted"] >= 600).all()
+
+    assert not re.search(r"\d{7}", sheet.to_csv())
 
     write_table(steel.table, "first.csv")
     write_table(sheet.assign(**truth(sheet)), "second.csv")
@@ -99,4 +103,5 @@ def test_a_table_of_formula_strings_gets_a_sheet_of_formula_strings(study):
     sheet, _ = next_experiments(alloys, 1, maximize="YS")
     assert "Al" not in sheet
     rows, _ = read_like(sheet, alloys.dataset.layout, alloys.dataset.inputs)
-    assert alloys.models.chosen["YS"].forecast(rows).predicted == pytest.approx(sheet["YS predicted"])
+    (predicted,) = alloys.models.chosen["YS"].forecast(rows).predicted
+    assert sheet.at[0, "YS predicted"] == float(f"{predicted:.5g}")

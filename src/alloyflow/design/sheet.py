@@ -8,7 +8,10 @@ from alloyflow.design.problem import Problem
 from alloyflow.design.table import chance_columns
 from alloyflow.learn.predictor import prediction_columns
 from alloyflow.tables.layout import Layout
-from alloyflow.wording import exact
+from alloyflow.wording import exact, significant
+
+# The sheet is read at the furnace. Its inputs stay exact, since it is read back too.
+_FORECAST_DIGITS, _OUTLOOK_DIGITS = 5, 3
 
 
 def experiment_sheet(
@@ -17,8 +20,9 @@ def experiment_sheet(
     """One row for each experiment and test condition: the file's own columns, then the forecasts."""
     dataset, layout, repeats = problem.dataset, problem.dataset.layout, len(problem.goals.conditions)
     tests = pd.concat(appraisal.scope.frames.values(), ignore_index=True)
-    columns: dict[str, object] = {"experiment": np.tile(np.arange(len(designs)) + 1, repeats)}
-    given = designs.iloc[np.tile(np.arange(len(designs)), repeats)].reset_index(drop=True)
+    design_of = np.tile(np.arange(len(designs)), repeats)
+    columns: dict[str, object] = {"experiment": design_of + 1}
+    given = designs.iloc[design_of].reset_index(drop=True)
     if "candidate_row" in given:
         columns["candidate_row"] = given["candidate_row"]
     for column in layout.columns:
@@ -41,11 +45,15 @@ def experiment_sheet(
     outlook = chance_columns(problem, appraisal) | {"expected_improvement": np.array(improvements)}
     parts = [
         pd.DataFrame(columns),
-        prediction_columns(appraisal.forecasts, tests.index),
-        pd.DataFrame({name: np.tile(values, repeats) for name, values in outlook.items()}),
+        _rounded(prediction_columns(appraisal.forecasts, tests.index), _FORECAST_DIGITS),
+        _rounded(pd.DataFrame(outlook), _OUTLOOK_DIGITS).iloc[design_of].reset_index(drop=True),
     ]
-    order = np.argsort(np.tile(np.arange(len(designs)), repeats), kind="stable")
+    order = np.argsort(design_of, kind="stable")
     return pd.concat(parts, axis=1).iloc[order].reset_index(drop=True)
+
+
+def _rounded(frame: pd.DataFrame, digits: int) -> pd.DataFrame:
+    return frame.assign(**frame.select_dtypes("float").map(significant, digits=digits))
 
 
 def _composition_strings(layout: Layout, tests: pd.DataFrame) -> list[str]:

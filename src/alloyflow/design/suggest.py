@@ -110,9 +110,8 @@ def _from_space(
         coordinates = problem.alloy_coordinates(levels)
         distinct = np.all([differs(coordinates, point) for point in problem.alloy_coordinates(picks)], axis=0)
         picked = (levels[:, None] == picks).all(axis=2).any(axis=1)
-        return -improvement.expected(appraisal)[
-            :, None
-        ], violation + _SAME_ALLOY * ~distinct + _REPEAT * picked
+        violation += _SAME_ALLOY * ~distinct + _REPEAT * picked
+        return -improvement.expected(appraisal)[:, None], violation
 
     while len(picks) < n:
         strategy = Strategy(by_value, _POPULATION, _GENERATIONS * (1 if len(picks) else 3))

@@ -12,6 +12,7 @@ from alloyflow.design.search import Search
 from alloyflow.design.spec import DesignSpec
 
 UTILITY = "utility"
+_SIGN = {"maximize": -1, "minimize": 1}
 
 
 def input_columns(goals: Goals, scope: Scope) -> dict[str, np.ndarray]:
@@ -103,6 +104,3 @@ def sort_key(spec: DesignSpec, goals: Goals, table: pd.DataFrame, scope: Scope) 
                 else values * _SIGN[objective.sense]
             )
     return values if column == "cost" else -values
-
-
-_SIGN = {"maximize": -1, "minimize": 1}
