@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alloyflow.errors import UserError, nearest_choice
 from alloyflow.formula import Formula
-from alloyflow.formula_parser import Node, parse
+from alloyflow.formula.parser import Node, parse
 from alloyflow.tables.layout import Layout
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from alloyflow.errors import UserError
 from alloyflow.formula import Formula, quote
-from alloyflow.formula_parser import MOST_CHARACTERS, MOST_NESTING
+from alloyflow.formula.parser import MOST_CHARACTERS, MOST_NESTING
 
 NAN = np.nan
 COLUMNS = {

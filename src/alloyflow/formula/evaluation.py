@@ -1,4 +1,4 @@
-"""The formula language of filters, derived columns, constraints, objectives, models and simulations."""
+"""A parsed formula, evaluated on whole columns."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.errors import UserError, nearest_choice
-from alloyflow.formula_parser import KEYWORDS, PLAIN_NAME, Node, excerpt, parse
+from alloyflow.formula.parser import KEYWORDS, PLAIN_NAME, Node, excerpt, parse
 
 ValueOf = Callable[[str], Any]
 Functions = Mapping[str, Callable[[Any], Any]]
