@@ -39,3 +39,9 @@ def test_the_repeat_command_names_no_folder_outside_the_working_one(designed, tm
     assert (
         repeat_command(replace(designed, run_id="0123abcd"), tmp_path / folder) == f"alloyflow rerun {named}"
     )
+
+
+def test_an_optimizer_of_ones_own_is_named(designed):
+    optimizer = designed.spec.optimizer.model_copy(update={"plugin": "mine.Jitter"})
+    result = replace(designed, spec=designed.spec.model_copy(update={"optimizer": optimizer}))
+    assert "The optimizer “mine.Jitter” varied" in methods_paragraph(View(result))

@@ -11,7 +11,7 @@ from alloyflow.record.manifest import library_versions
 from alloyflow.report.numbers import exact, known
 from alloyflow.report.view import View
 from alloyflow.result import Result
-from alloyflow.wording import count, listed
+from alloyflow.wording import CAVEATS, count, listed
 
 _IMPUTERS = {
     "mean": "the column's mean",
@@ -73,7 +73,7 @@ def repeat_command(result: Result, folder: Path) -> str:
 
 def _data(view: View) -> Iterator[str]:
     dataset = view.result.dataset
-    kind = {"simulated": "simulated table", "stand_in": "stand-in table"}.get(dataset.label, "table")
+    kind = f"{CAVEATS[dataset.label]} table" if dataset.label in CAVEATS else "table"
     yield (
         f"A {kind} of {count(len(dataset.frame), 'row')} from {count(dataset.alloy.nunique(), 'alloy')} "
         f"was used to model {listed((target.label for target in view.targets), most=20)} "
@@ -180,8 +180,11 @@ def _design(view: View, designs: Designs) -> Iterator[str]:
     limits = (
         f", subject to {listed((each.text for each in designs.limits), most=20)}" if designs.limits else ""
     )
+    method = _OPTIMIZERS.get(designs.optimizer, "A genetic algorithm")
+    if plugin := view.result.spec.optimizer.plugin:
+        method = f"The optimizer “{plugin}”"
     yield (
-        f"{_OPTIMIZERS.get(designs.optimizer, 'A genetic algorithm')} varied {varied} over "
+        f"{method} varied {varied} over "
         f"{count(len(designs.history), 'generation')} to {listed(aims)}{limits}."
     )
     if spec.trust == "anywhere":
