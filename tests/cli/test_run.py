@@ -101,6 +101,15 @@ def test_suggest_chooses_among_candidates():
     assert pd.read_csv(io.StringIO(printed.out))["C (wt%)"].tolist() == [0.85], printed.err
 
 
+def test_a_sheet_says_that_its_data_is_simulated_and_still_reads_back():
+    assert command("suggest first -n 1 --out round.csv").status == 0
+    sheet = pd.read_csv("round.csv")
+    assert sheet["data"].tolist() == ["simulated"]
+    sheet.assign(**{"YS (MPa)": 1150}).to_csv("round.csv", index=False)
+    table = alloyflow.read_table(["heats (1).csv", "round.csv"])
+    assert (len(table), "data" in table) == (37, False)
+
+
 def test_rerun_says_whether_the_results_match():
     printed = command("rerun first")
     assert (printed.status, "The results match" in printed.out) == (0, True), printed.out

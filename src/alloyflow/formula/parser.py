@@ -1,4 +1,4 @@
-"""Turns the text of a formula into a tree. `formula.py` gives the tree its meaning."""
+"""Turns the text of a formula into a tree. `evaluation.py` gives the tree its meaning."""
 
 import re
 from collections.abc import Iterator

@@ -18,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     from alloyflow.api import load
     from alloyflow.design.suggest import suggest
+    from alloyflow.record.model import labelled
 
     check_out(args.out)
     if args.out and args.out.is_file():
@@ -30,4 +31,4 @@ def main(args: Namespace) -> None:
         spec.design, spec.optimizer, run.dataset, run.predictors, args.n, spec.seed, args.candidates
     )
     show_notes([*run.notes, *notes])
-    write_out(table, args.out)
+    write_out(labelled(table, run.dataset.label), args.out)
