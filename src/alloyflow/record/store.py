@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from filelock import FileLock, Timeout
@@ -215,7 +215,8 @@ def end_with_children(client: Any, run: Any, status: str) -> None:
 
 
 def _sqlite_uri(database: Path) -> str:
-    return f"sqlite:///{quote(database.as_posix(), safe='/:')}"
+    """Only these two signs mean anything in the address, and not every file name can be escaped as UTF-8."""
+    return "sqlite:///" + database.as_posix().replace("%", "%25").replace("?", "%3F")
 
 
 @cache
