@@ -37,7 +37,7 @@ def explain(predictor: Predictor, name: str, frame: pd.DataFrame, compute: Compu
     background = preparation.transform(frame.iloc[order[:_BACKGROUND_ROWS]])
 
     parts = compute.map(
-        _attribute, [(fitted, features, background, setup.seed) for fitted in predictor.fitted]
+        attribute, [(fitted, features, background, setup.seed) for fitted in predictor.fitted]
     )
     members = predictor.blueprint.members
     by_feature = blend(members, [values for values, _ in parts])
@@ -65,7 +65,7 @@ def explain(predictor: Predictor, name: str, frame: pd.DataFrame, compute: Compu
     )
 
 
-def _attribute(
+def attribute(
     fitted: Fitted, features: np.ndarray, background: np.ndarray, seed: int
 ) -> tuple[np.ndarray, float]:
     """SHAP values per feature in the target's unit, and their base."""
@@ -79,7 +79,7 @@ def _attribute(
         )
     values, base = values * fitted.target_scale, base * fitted.target_scale + fitted.target_shift
     if fitted.baseline is not None:
-        formula_values, formula_base = _attribute(fitted.baseline, features, background, seed)
+        formula_values, formula_base = attribute(fitted.baseline, features, background, seed)
         if fitted.log:
             formula_values /= _chord(np.log(formula_base), np.log(formula_base + formula_values.sum(axis=1)))
             formula_base = np.log(formula_base)

@@ -77,10 +77,22 @@ def test_values_equal_brute_force(model, inputs):
     assert base == pytest.approx(model.predict(background).mean())
 
 
+@pytest.mark.parametrize("kernel", ["matern32", "matern52"])
+@pytest.mark.parametrize("target", [Y, X[:, 0] * X[:, 1], np.sin(9 * X[:, :3]).sum(axis=1)])
+def test_a_matern_process_comes_close_to_brute_force_without_sampling(kernel, target):
+    rows, background = X[:, :8], X[10:17, :8]
+    model = GaussianProcess(kernel, trend=True).fit(rows, target)
+    values, base = shap_values(model, rows, background)
+    expected = against_background(model, rows[1], background)
+    np.testing.assert_allclose(values[1], expected, atol=4e-3 * np.abs(values).max())
+    np.testing.assert_allclose(values.sum(axis=1) + base, model.predict(rows), atol=1e-9)
+    np.testing.assert_array_equal(values, shap_values(model, rows, background, seed=1)[0])
+
+
 def test_many_small_chunks_of_inputs_give_the_same_values_as_two_large_ones(monkeypatch):
     model = SVR(C=30).fit(X, Y)
     in_two, _ = shap_values(model, X, X[:7])
-    monkeypatch.setattr(rbf, "_MOST_IN_TWO_CHUNKS", 0)
+    monkeypatch.setattr(rbf, "_MOST_IN_HALVES", 0)
     monkeypatch.setattr(rbf, "_BATCH", 1)
     np.testing.assert_allclose(shap_values(model, X, X[:7])[0], in_two, atol=1e-9)
 

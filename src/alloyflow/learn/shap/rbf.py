@@ -1,64 +1,109 @@
 """Exact SHAP values for a weighted sum of RBF kernels.
 
 A kernel is a product of one factor per input: `own` where the explained row gives the input, and `other`
-where a background row does. With each input present by chance t, its mean is the product of
-t · own + (1 − t) · other. Multiplied out over a few inputs at a time, that is a matrix product between
-the explained rows and the background rows, which is several times as fast as going pair by pair.
+where a background row does. Multiplied out over a chunk of inputs at a time, the sum over all subsets is a
+matrix product, which is many times as fast as going subset by subset.
+
+A subset of k among n inputs counts for each input that it holds, and against each of the rest. Adding the
+latter weight to both shifts every input's value alike, and leaves one weight, B(k, n − k), for those that it
+holds. The shift is found again at the end, since the values must add up.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
+from scipy.special import beta
 
 from alloyflow.learn.shap.quadrature import chances_and_weights
 
+# Two halves cost 2^inputs, so past this many inputs small chunks are the quicker.
+_MOST_IN_HALVES = 15
 _INPUTS_PER_CHUNK = 3
-# With two chunks the background can be summed first, which is quicker until their subsets grow too many.
-_MOST_IN_TWO_CHUNKS = 14
-# Numbers held at once for the rows in hand: few enough to stay in the processor's cache.
-_BATCH = 60_000
+# Numbers held at once: few enough to stay in the processor's cache.
+_BATCH = 120_000
 # A factor below exp(−40) is as good as zero, and this floor keeps a division by it possible.
 _LEAST_LOG = -40.0
 
 
 def rbf_values(X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For the model that sums weight · exp(−|x − centre|² / 2)."""
+    method = _in_halves if X.shape[1] <= _MOST_IN_HALVES else _in_chunks
+    values, gain = method(X, background, centres, weights)
+    return values + ((gain - values.sum(axis=1)) / X.shape[1])[:, None]
+
+
+def _in_halves(
+    X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The values but for their shift, and what they must add up to. The background is summed first."""
     inputs = X.shape[1]
-    chunks = 2 if inputs <= _MOST_IN_TWO_CHUNKS else -(-inputs // _INPUTS_PER_CHUNK)
-    size = -(-inputs // chunks)
-    # present[subset, place] says whether a subset of a chunk holds the input in that place.
-    present = (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(float)
-    X, background, centres = (_chunked(rows, chunks, size) for rows in (X, background, centres))
+    halves = slice(0, inputs // 2), slice(inputs // 2, inputs)
+    present = _subsets(inputs // 2), _subsets(inputs - inputs // 2)
+    held = np.add.outer(present[0].sum(axis=1), present[1].sum(axis=1))
+    worth = np.where((held > 0) & (held < inputs), beta(held, inputs - held), 0.0)
+
+    shares, gain = [np.zeros((len(each), len(X))) for each in present], np.zeros(len(X))
+    for batch in _batches(len(centres), len(present[1]) * max(len(X), len(background))):
+        own, other = ([_products(rows[:, h], centres[batch, h]) for h in halves] for rows in (X, background))
+        # In reverse order, each subset stands where its complement did.
+        means = (other[0] @ other[1].transpose(0, 2, 1))[:, ::-1, ::-1] / len(background)
+        gain += weights[batch] @ (own[0][:, -1] * own[1][:, -1] - means[:, :1, 0])
+        means = means * worth * weights[batch, None, None]
+        shares[0] += np.einsum("csr,csr->sr", own[0], means @ own[1])
+        shares[1] += np.einsum("csr,csr->sr", own[1], means.transpose(0, 2, 1) @ own[0])
+    return np.hstack([share.T @ each for share, each in zip(shares, present, strict=True)]), gain
+
+
+def _in_chunks(
+    X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `_in_halves`. With each input present by chance t, a factor's mean is t · own + (1 − t) · other."""
+    inputs, size = X.shape[1], _INPUTS_PER_CHUNK
+    present = _subsets(size)
     t, w = chances_and_weights(inputs)
     held = present.sum(axis=1)[:, None]
     chance = t**held * (1 - t) ** (size - held)
-    # Terms that hold an input count 1/t for it, and the rest −1/(1 − t). Adding 1/(1 − t) to both shifts every
-    # input's value alike, and the shift is found again at the end.
-    along = np.repeat(w / (t * (1 - t)), background.shape[1]) / background.shape[1]
+    along = np.repeat(w / (t * (1 - t)), len(background)) / len(background)
+    # Constant inputs, which change nothing, fill the last chunk.
+    X, background, centres = (
+        np.pad(rows, ((0, 0), (0, -inputs % size))) for rows in (X, background, centres)
+    )
+    chunks = X.shape[1] // size
 
-    shares, gain = np.zeros((chunks, X.shape[1], 2**size)), np.zeros(X.shape[1])
-    step = max(16, _BATCH // (chunks * len(along)))
-    for centre, weight in zip(centres.transpose(1, 0, 2), weights, strict=True):
-        own, other = _products(X, centre, present), _products(background, centre, 1 - present)
-        gain += weight * (own[:, :, -1].prod(axis=0) - other[:, :, 0].prod(axis=0).mean())
-        mixed = (chance[:, :, None] * other.transpose(0, 2, 1)[:, :, None]).reshape(chunks, 2**size, -1)
-        back = np.ascontiguousarray((mixed * (weight * along)).transpose(0, 2, 1))
-        if chunks == 2:
-            shares += own * (own[::-1] @ (mixed[::-1] @ back))
-            continue
-        for start in range(0, len(gain), step):
-            rows = slice(start, start + step)
-            means = own[:, rows] @ mixed
+    shares, gain = np.zeros((chunks, 2**size, len(X))), np.zeros(len(X))
+    for centre, weight in zip(centres, weights, strict=True):
+        own, other = (_of_factors((rows - centre).T.reshape(chunks, size, -1)) for rows in (X, background))
+        gain += weight * (own[:, -1].prod(axis=0) - other[:, -1].prod(axis=0).mean())
+        mixed = (chance[:, :, None] * other[:, ::-1, None]).reshape(chunks, 2**size, -1)
+        back = mixed * (weight * along)
+        for rows in _batches(len(X), chunks * len(along), least=16):
+            means = own[:, :, rows].transpose(0, 2, 1) @ mixed
             rest = np.divide(means.prod(axis=0), means, out=means)
-            shares[:, rows] += own[:, rows] * (rest @ back)
-    values = (shares @ present).transpose(1, 0, 2).reshape(len(gain), -1)[:, :inputs]
-    return values + ((gain - values.sum(axis=1)) / inputs)[:, None]
+            shares[:, :, rows] += own[:, :, rows] * (back @ rest.transpose(0, 2, 1))
+    return (present.T @ shares).reshape(-1, len(X))[:inputs].T, gain
 
 
-def _chunked(rows: np.ndarray, chunks: int, size: int) -> np.ndarray:
-    """Chunk × row × place. Constant inputs, which change nothing, fill the last places."""
-    padded = np.pad(rows, ((0, 0), (0, chunks * size - rows.shape[1])))
-    return np.ascontiguousarray(padded.reshape(len(rows), chunks, size).transpose(1, 0, 2))
+def _subsets(size: int) -> np.ndarray:
+    """Subset × place: 1 where the subset holds the input in that place."""
+    return (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(float)
 
 
-def _products(rows: np.ndarray, centre: np.ndarray, subsets: np.ndarray) -> np.ndarray:
-    """Chunk × row × subset: the product of the kernel's factors over the subset."""
-    return np.exp(np.maximum(-0.5 * (rows - centre[:, None]) ** 2, _LEAST_LOG) @ subsets.T)
+def _products(rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Centre × subset × row."""
+    return _of_factors(np.ascontiguousarray(rows.T) - centres[:, :, None])
+
+
+def _of_factors(offsets: np.ndarray) -> np.ndarray:
+    """The product of the kernel's factors over each subset of the places, which run along the middle axis."""
+    factors = np.exp(np.maximum(-0.5 * offsets**2, _LEAST_LOG))
+    products = np.empty((len(offsets), 2 ** offsets.shape[1], offsets.shape[2]))
+    products[:, 0] = 1
+    for place in range(offsets.shape[1]):
+        known = 2**place
+        np.multiply(products[:, :known], factors[:, place, None], out=products[:, known : 2 * known])
+    return products
+
+
+def _batches(count: int, numbers_each: int, least: int = 1) -> Iterator[slice]:
+    step = max(least, _BATCH // numbers_each)
+    return (slice(start, start + step) for start in range(0, count, step))

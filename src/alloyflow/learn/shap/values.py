@@ -16,6 +16,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 from alloyflow.learn.models.boosting import GradientBoosting
 from alloyflow.learn.models.gaussian_process import GaussianProcess
+from alloyflow.learn.models.gaussian_process_covariance import KERNELS
+from alloyflow.learn.shap.matern import matern_values
 from alloyflow.learn.shap.quadrature import chances_and_weights
 from alloyflow.learn.shap.rbf import rbf_values
 from alloyflow.learn.shap.sampling import sampled_values, spread_out
@@ -31,7 +33,10 @@ _LINEAR = (
 # Nodes times rows. Past this, sampling is the quicker, since its cost hardly grows with the size of a tree.
 _MOST_TREE_WORK = 2e8
 _MOST_KERNEL_WORK = 8e9
+# With fewer inputs, all subsets can be tried. With more, sampling is the quicker.
+_MATERN_INPUTS = range(7, 13)
 _ROUNDING = 2e-5
+_APPROXIMATION = 1e-2
 
 
 def shap_values(estimator: Any, X: Any, background: Any, seed: int = 0) -> tuple[np.ndarray, float]:
@@ -41,19 +46,20 @@ def shap_values(estimator: Any, X: Any, background: Any, seed: int = 0) -> tuple
     where the model is very large. Trees use the training rows that passed through their nodes instead.
     """
     X, background = np.asarray(X, dtype=float), np.asarray(background, dtype=float)
-    values = _exact_values(estimator, X, background)
+    values = _closed_form(estimator, X, background)
     if values is not None:
         predicted = np.ravel(estimator.predict(X)).astype(float)
         rest, size = predicted - values.sum(axis=1), np.abs(values).sum(axis=1)
         # What is left is one base for all rows, unless a link such as Poisson's follows the sum of the trees.
-        if np.ptp(rest) <= _ROUNDING * (size.max() + np.abs(predicted).max()):
+        slack = _APPROXIMATION * size.max() if isinstance(estimator, GaussianProcess) else 0.0
+        if np.ptp(rest) <= slack + _ROUNDING * (size.max() + np.abs(predicted).max()):
             base = float(rest.mean())
-            # Single precision leaves crumbs. They go to each input by its share, so an unused one gets none.
+            # Any crumbs go to each input by its share, so an unused one gets none.
             return values + np.abs(values) * ((rest - base) / np.where(size > 0, size, 1))[:, None], base
     return sampled_values(estimator.predict, X, background, seed)
 
 
-def _exact_values(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.ndarray | None:
+def _closed_form(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.ndarray | None:
     if isinstance(estimator, _LINEAR) or (isinstance(estimator, SVR) and estimator.kernel == "linear"):
         return (X - background.mean(axis=0)) * np.ravel(estimator.coef_)
     if isinstance(estimator, SVR) and estimator.kernel == "rbf":
@@ -61,10 +67,8 @@ def _exact_values(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.n
         stretch = np.sqrt(2 * estimator._gamma)
         centres, others = stretch * estimator.support_vectors_, _affordable(estimator, X, background)
         return rbf_values(stretch * X, stretch * others, centres, estimator.dual_coef_[0])
-    if isinstance(estimator, GaussianProcess) and estimator.kernel == "rbf":
-        rows, others = estimator.position(X), estimator.position(_affordable(estimator, X, background))
-        trend = (rows - others.mean(axis=0)) * estimator.slopes_
-        return trend + rbf_values(rows, others, estimator.centres_, estimator.weights_)
+    if isinstance(estimator, GaussianProcess):
+        return _gaussian_process_values(estimator, X, background)
     if _is_from(estimator, "lightgbm", "LGBMRegressor"):
         return estimator.predict(X, pred_contrib=True)[:, :-1]
     if _is_from(estimator, "xgboost", "XGBRegressor"):
@@ -74,6 +78,18 @@ def _exact_values(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.n
     if forest and forest.knows_its_rows and forest.nodes * len(X) <= _MOST_TREE_WORK:
         return tree_values(forest, X)
     return None
+
+
+def _gaussian_process_values(
+    model: GaussianProcess, X: np.ndarray, background: np.ndarray
+) -> np.ndarray | None:
+    if model.kernel != "rbf" and X.shape[1] not in _MATERN_INPUTS:
+        return None
+    rows, others = model.position(X), model.position(_affordable(model, X, background))
+    trend = (rows - others.mean(axis=0)) * model.slopes_
+    if model.kernel == "rbf":
+        return trend + rbf_values(rows, others, model.centres_, model.weights_)
+    return trend + matern_values(rows, others, model.centres_, model.weights_, KERNELS[model.kernel])
 
 
 def _affordable(estimator: SVR | GaussianProcess, X: np.ndarray, background: np.ndarray) -> np.ndarray:
