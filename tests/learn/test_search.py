@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from alloyflow.errors import UserError
+from alloyflow.learn.search import chance_of_winning
 
 HOLDOUT = {"name": "holdout", "inner_folds": 3}
 
@@ -46,3 +48,25 @@ def test_a_parameter_never_overwrites_a_column_of_the_trials(validated, steels):
     model["space"] = {"state": {"choices": [7]}}
     result, _ = validated(steels(alloys=6), models={"m": model}, search={"name": "grid"}, validation=HOLDOUT)
     assert result.trials[["state", "params.state"]].to_numpy().tolist() == [["complete", 7]]
+
+
+def test_a_search_is_never_worse_on_the_inner_folds_than_the_models_own_parameters(validated, steels):
+    models = ridge(alpha={"low": 0.001, "high": 1e9})
+    models["ridge"]["params"] = {"alpha": 0.5}
+    result, _ = validated(steels(), models=models, search={"name": "random", "trials": 4}, validation=HOLDOUT)
+    assert result.trials["alpha"].iloc[0] == 0.5
+    assert result.chosen["YS"].fitted[0].estimator.alpha == 0.5
+
+
+def test_the_chance_of_winning_is_calibrated():
+    """Of the trials that are given a chance of 10 to 20%, about that many end ahead."""
+    rng = np.random.default_rng(0)
+    deficits = rng.normal(rng.uniform(-2, 2, (20_000, 1)), 1, (20_000, 25))
+    chance = np.array([chance_of_winning(each[:10], 25) for each in deficits])
+    wins = deficits.sum(axis=1) < 0
+    assert wins[(chance > 0.1) & (chance < 0.2)].mean() == pytest.approx(0.15, abs=0.04)
+
+
+@pytest.mark.parametrize("deficits", [[5.0, 6.0], [0.0, 0.0, 0.0, 0.0]])
+def test_two_alloys_or_a_tie_rule_out_nothing(deficits):
+    assert chance_of_winning(np.array(deficits), 20) == 1

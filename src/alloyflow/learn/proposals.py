@@ -17,7 +17,15 @@ _BATCH = 3
 class Proposer:
     """Asks for a batch of hyperparameters, and is told their losses."""
 
-    def __init__(self, search: str, space: Mapping[str, Dimension], trials: int, seed: int) -> None:
+    def __init__(
+        self,
+        search: str,
+        space: Mapping[str, Dimension],
+        trials: int,
+        seed: int,
+        first: Mapping[str, Any] | None = None,
+    ) -> None:
+        """A search other than a grid starts with those of the parameters in `first` that its space allows."""
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -42,6 +50,8 @@ class Proposer:
             self.left = len(points)
             for point in points:
                 self._study.enqueue_trial(point)
+        elif first:
+            self._study.enqueue_trial(_within(space, first))
 
     def ask(self) -> list[dict[str, Any]]:
         self._asked = [self._study.ask() for _ in range(min(self._batch, self.left))]
@@ -64,6 +74,18 @@ def _draw(trial: Any, name: str, dimension: Dimension) -> Any:
         return dimension.choices[trial.suggest_categorical(name, range(len(dimension.choices)))]
     suggest = trial.suggest_int if _is_whole(dimension) else trial.suggest_float
     return suggest(name, dimension.low, dimension.high, log=dimension.log)
+
+
+def _within(space: Mapping[str, Dimension], params: Mapping[str, Any]) -> dict[str, Any]:
+    point = {}
+    for name, dimension in space.items():
+        value = params.get(name)
+        if dimension.choices:
+            if name in params and value in dimension.choices:
+                point[name] = dimension.choices.index(value)
+        elif isinstance(value, int | float) and (dimension.low or 0) <= value <= (dimension.high or 0):
+            point[name] = round(value) if _is_whole(dimension) else float(value)
+    return point
 
 
 def _levels(dimension: Dimension, count: int) -> list[Any]:

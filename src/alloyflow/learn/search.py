@@ -2,10 +2,11 @@
 
 import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from scipy.special import stdtr
 
 from alloyflow.errors import UserError
 from alloyflow.learn.inner import InnerFolds
@@ -13,11 +14,8 @@ from alloyflow.learn.proposals import Proposer
 from alloyflow.learn.scores import loss
 from alloyflow.learn.spec import Metric, ModelSpec, SearchSpec
 
-# A trial goes on after this many folds only if it is among the best so far, or close to the leader.
-_TRIAL_FOLDS = 2
-_SHARE_THAT_GOES_ON = 0.25
-_CLOSE_TO_LEADER = 1.03
-_TRIALS_BEFORE_PRUNING = 4
+# A trial is pruned once its chance of still beating the leader is below this.
+_HOPELESS = 0.15
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,6 @@ class Trial:
     state: Literal["complete", "pruned", "failed"]
     score: float = math.nan
     """The loss on the inner folds. For a pruned trial, an estimate from the folds that it ran."""
-    early_score: float = math.nan
     error: str | None = None
 
 
@@ -43,7 +40,7 @@ def tune(model: ModelSpec, inner: InnerFolds, search: SearchSpec, metric: Metric
         return Tuned(model, inner.predict(model))
 
     deadline = time.monotonic() + (search.timeout or math.inf)
-    proposer = Proposer(search.name, space, search.budget, seed)
+    proposer = Proposer(search.name, space, search.budget, seed, first=model.params)
     race = _Race(model, inner, metric, prune=search.prune)
     while proposer.left and (not race.trials or time.monotonic() < deadline):
         batch = race.run(proposer.ask())
@@ -55,50 +52,65 @@ def tune(model: ModelSpec, inner: InnerFolds, search: SearchSpec, metric: Metric
     return Tuned(model.with_params(race.leader.params), race.leader_predictions, tuple(race.trials))
 
 
+def chance_of_winning(deficits: np.ndarray, units: int) -> float:
+    """That the sum of `units` deficits is below 0, given the first few. The rest are drawn like those."""
+    seen = len(deficits)
+    if seen < 3:
+        return 1.0
+    spread = deficits.std(ddof=1) * math.sqrt(1 / seen - 1 / units)
+    if spread == 0:  # as when two settings of a tree have not differed yet
+        return float(deficits.mean() <= 0)
+    return float(stdtr(seen - 1, -deficits.mean() / spread))
+
+
 class _Race:
-    """Scores batches of trials. Pruning reads only earlier batches, so it repeats exactly."""
+    """Scores batches of trials fold by fold. Pruning reads only earlier batches, so it repeats exactly."""
 
     def __init__(self, model: ModelSpec, inner: InnerFolds, metric: Metric, *, prune: bool) -> None:
-        self._model, self._inner, self._metric = model, inner, metric
-        self._early_folds = min(_TRIAL_FOLDS, len(inner)) if prune else len(inner)
+        self._model, self._inner, self._metric, self._prune = model, inner, metric, prune
+        self._alloy = np.unique(inner.rows.alloy, return_inverse=True)[1]
         self.trials: list[Trial] = []
         self.leader: Trial | None = None
         self.leader_predictions = np.empty(0)
 
     def run(self, batch: list[dict[str, Any]]) -> list[Trial]:
-        models = [self._model.with_params(params) for params in batch]
-        early = self._inner.attempt(models, range(self._early_folds))
-        trials = [self._judge_early(params, result) for params, result in zip(batch, early, strict=True)]
+        measured, folds = self._inner.rows.measured, len(self._inner)
+        running = {i: np.full(len(measured), np.nan) for i in range(len(batch))}
+        ended: dict[int, Trial] = {}
+        stride = 1 if self._prune and self.leader else folds
+        for start in range(0, folds, stride):
+            models = {i: self._model.with_params(batch[i]) for i in running}
+            results = self._inner.attempt(list(models.values()), range(start, start + stride))
+            for i, result in zip(models, results, strict=True):
+                if isinstance(result, str):
+                    ended[i] = Trial(batch[i], "failed", error=result)
+                    continue
+                running[i] = np.where(np.isnan(result), running[i], result)
+                if start + stride < folds and self._is_hopeless(running[i]):
+                    ended[i] = Trial(batch[i], "pruned", self._estimate(running[i]))
+            running = {i: predictions for i, predictions in running.items() if i not in ended}
+        for i, predictions in running.items():
+            ended[i] = Trial(batch[i], "complete", loss(self._metric, measured, predictions))
+            if self.leader is None or ended[i].score < self.leader.score:
+                self.leader, self.leader_predictions = ended[i], predictions
+        self.trials += [ended[i] for i in range(len(batch))]
+        return self.trials[-len(batch) :]
 
-        going_on = [i for i, trial in enumerate(trials) if trial.state == "complete"]
-        late = self._inner.attempt([models[i] for i in going_on], range(self._early_folds, len(self._inner)))
-        for i, result in zip(going_on, late, strict=True):
-            if isinstance(result, str):
-                trials[i] = Trial(batch[i], "failed", error=result)
-                continue
-            predictions = np.where(np.isnan(result), early[i], result)
-            trials[i] = replace(trials[i], score=self._loss(predictions))
-            if self.leader is None or trials[i].score < self.leader.score:
-                self.leader, self.leader_predictions = trials[i], predictions
-        self.trials += trials
-        return trials
+    def _is_hopeless(self, predictions: np.ndarray) -> bool:
+        """Compared alloy by alloy with the leader, which takes out most of the luck of a fold."""
+        seen, power = ~np.isnan(predictions), 1 if self._metric == "mae" else 2
+        own, leading = (
+            np.abs(self._inner.rows.measured - each)[seen] ** power
+            for each in (predictions, self.leader_predictions)
+        )
+        deficits = np.bincount(self._alloy[seen], own - leading)[np.unique(self._alloy[seen])]
+        return chance_of_winning(deficits, self._alloy.max() + 1) < _HOPELESS
 
-    def _judge_early(self, params: dict[str, Any], result: np.ndarray | str) -> Trial:
-        if isinstance(result, str):
-            return Trial(params, "failed", error=result)
-        early = self._loss(result)
-        earlier = [trial.early_score for trial in self.trials if trial.state != "failed"]
-        if self.leader and len(earlier) >= _TRIALS_BEFORE_PRUNING and self._early_folds < len(self._inner):
-            bar = max(
-                float(np.quantile(earlier, _SHARE_THAT_GOES_ON)), _CLOSE_TO_LEADER * self.leader.early_score
-            )
-            if early > bar:
-                estimate = (
-                    self.leader.score * early / self.leader.early_score if self.leader.early_score else early
-                )
-                return Trial(params, "pruned", estimate, early)
-        return Trial(params, "complete", early_score=early)
-
-    def _loss(self, predictions: np.ndarray) -> float:
-        known = ~np.isnan(predictions)
-        return loss(self._metric, self._inner.rows.measured[known], predictions[known])
+    def _estimate(self, predictions: np.ndarray) -> float:
+        assert self.leader
+        seen = ~np.isnan(predictions)
+        own, leading = (
+            loss(self._metric, self._inner.rows.measured[seen], each[seen])
+            for each in (predictions, self.leader_predictions)
+        )
+        return self.leader.score + own - leading

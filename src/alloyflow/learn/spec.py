@@ -128,7 +128,7 @@ class SearchSpec(Spec):
     )
     timeout: float | None = Field(default=None, gt=0, description="Seconds for each search.")
     models: Names | None = Field(default=None, description="The models to tune; all by default.")
-    prune: bool = Field(default=True, description="Stop a trial that is far behind after two inner folds.")
+    prune: bool = Field(default=True, description="Stop a trial that can hardly beat the leader.")
 
     @property
     def budget(self) -> int:

@@ -27,13 +27,6 @@ def test_it_predicts_as_scikit_learn_does(depth, subsample, split, leaf):
     np.testing.assert_allclose(ours.predict(X), theirs.predict(X), rtol=1e-9)
 
 
-def test_a_stage_equals_a_fit_with_that_many_trees():
-    stages = list(GradientBoosting(20, subsample=0.7, random_state=0).fit(X, Y).staged_predict(X))
-    np.testing.assert_allclose(
-        stages[6], GradientBoosting(7, subsample=0.7, random_state=0).fit(X, Y).predict(X)
-    )
-
-
 @pytest.mark.parametrize("params", [{"subsample": 1.5}, {"min_samples_leaf": 0}, {"monotonic_cst": [1]}])
 def test_bad_parameters_never_reach_the_compiled_builder(params):
     with pytest.raises(ValueError, match=next(iter(params))):

@@ -5,7 +5,6 @@ several times as much as growing the tree. This one calls the same builder direc
 cannot stand in, because neither has `min_samples_split`.
 """
 
-from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -80,21 +79,10 @@ class GradientBoosting(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        X = self._checked(X)
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float32, order="C", reset=False)
         total = sum((tree.predict(X)[:, 0] for tree in self.trees_), np.zeros(len(X)))
         return self.mean_ + self.learning_rate * total
-
-    def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
-        """The prediction after each tree: one fit scores every smaller `n_estimators`."""
-        X = self._checked(X)
-        prediction = np.full(len(X), self.mean_)
-        for tree in self.trees_:
-            prediction = prediction + self.learning_rate * tree.predict(X)[:, 0]
-            yield prediction
-
-    def _checked(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float32, order="C", reset=False)
 
     def _builder(self, X: np.ndarray, random: np.random.RandomState) -> DepthFirstTreeBuilder:
         rows, inputs = X.shape
