@@ -103,15 +103,17 @@ class GaussianProcess(RegressorMixin, BaseEstimator):
         self.alloy_noise_ = float(scale * np.sqrt(covariance.alloy))
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Any, *, precision: type = np.float64) -> np.ndarray:
+        """In single `precision` it is several times as fast, and good to about four digits."""
         check_is_fitted(self)
         z = self.position(validate_data(self, X, dtype=np.float64, reset=False))
         prediction = self.intercept_ + z @ self.slopes_
         kernel, rows = KERNELS[self.kernel], max(8, _BATCH // len(self.centres_))
-        left, right = distance_factors(z, self.centres_)
+        left, right = (factor.astype(precision) for factor in distance_factors(z, self.centres_))
+        weights = self.weights_.astype(precision)
         for start in range(0, len(z), rows):
             correlation, _ = kernel(left[start : start + rows] @ right, False)
-            prediction[start : start + rows] += correlation @ self.weights_
+            prediction[start : start + rows] += correlation @ weights
         return prediction
 
     def position(self, X: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Picks the way to explain an estimator."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def shap_values(estimator: Any, X: Any, background: Any, seed: int = 0) -> tuple
     where the model is very large. Trees use the training rows that passed through their nodes instead.
     """
     X, background = np.asarray(X, dtype=float), np.asarray(background, dtype=float)
-    values = _closed_form(estimator, X, background)
+    values = _quick_values(estimator, X, background, seed)
     if values is not None:
         predicted = np.ravel(estimator.predict(X)).astype(float)
         rest, size = predicted - values.sum(axis=1), np.abs(values).sum(axis=1)
@@ -59,7 +60,8 @@ def shap_values(estimator: Any, X: Any, background: Any, seed: int = 0) -> tuple
     return sampled_values(estimator.predict, X, background, seed)
 
 
-def _closed_form(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.ndarray | None:
+def _quick_values(estimator: Any, X: np.ndarray, background: np.ndarray, seed: int) -> np.ndarray | None:
+    """By a way that suits this kind of model, if there is one."""
     if isinstance(estimator, _LINEAR) or (isinstance(estimator, SVR) and estimator.kernel == "linear"):
         return (X - background.mean(axis=0)) * np.ravel(estimator.coef_)
     if isinstance(estimator, SVR) and estimator.kernel == "rbf":
@@ -68,7 +70,7 @@ def _closed_form(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.nd
         centres, others = stretch * estimator.support_vectors_, _affordable(estimator, X, background)
         return rbf_values(stretch * X, stretch * others, centres, estimator.dual_coef_[0])
     if isinstance(estimator, GaussianProcess):
-        return _gaussian_process_values(estimator, X, background)
+        return _gaussian_process_values(estimator, X, background, seed)
     if _is_from(estimator, "lightgbm", "LGBMRegressor"):
         return estimator.predict(X, pred_contrib=True)[:, :-1]
     if _is_from(estimator, "xgboost", "XGBRegressor"):
@@ -81,10 +83,12 @@ def _closed_form(estimator: Any, X: np.ndarray, background: np.ndarray) -> np.nd
 
 
 def _gaussian_process_values(
-    model: GaussianProcess, X: np.ndarray, background: np.ndarray
+    model: GaussianProcess, X: np.ndarray, background: np.ndarray, seed: int
 ) -> np.ndarray | None:
-    if model.kernel != "rbf" and X.shape[1] not in _MATERN_INPUTS:
+    if model.kernel != "rbf" and X.shape[1] < _MATERN_INPUTS.start:
         return None
+    if model.kernel != "rbf" and X.shape[1] not in _MATERN_INPUTS:
+        return sampled_values(partial(model.predict, precision=np.float32), X, background, seed)[0]
     rows, others = model.position(X), model.position(_affordable(model, X, background))
     trend = (rows - others.mean(axis=0)) * model.slopes_
     if model.kernel == "rbf":
