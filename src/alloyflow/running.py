@@ -1,5 +1,6 @@
 """One study from its settings to its record: read, check, fit, save, report."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
@@ -71,7 +72,7 @@ def raise_if_no_design(result: "Result") -> None:
 
 
 def warm_up(specs: Sequence[StudySpec]) -> None:
-    start_early(specs[0].compute, preload=_PRELOAD, modules=_estimator_modules(specs))
+    start_early(specs[0].compute, preload=_PRELOAD, modules=_named_modules(specs))
 
 
 def compute_for(
@@ -83,21 +84,19 @@ def compute_for(
         cache=CACHE_FOLDER if specs[0].cache else None,
         progress=progress,
         preload=_PRELOAD,
-        modules=_estimator_modules(specs),
+        modules=_named_modules(specs),
     )
 
 
-def _estimator_modules(specs: Sequence[StudySpec]) -> set[str]:
-    """The modules that the estimators come from, of which some may be the user's own."""
-    return {
-        module
-        for spec in specs
-        for module in _modules([spec.imputer, *spec.selectors.values(), *spec.models.values()])
-    }
+def _named_modules(specs: Sequence[StudySpec]) -> set[str]:
+    """The modules that estimators and optimizers come from, of which some may be the user's own."""
+    paths = [spec.optimizer.plugin for spec in specs]
+    for spec in specs:
+        paths += _import_paths([spec.imputer, *spec.selectors.values(), *spec.models.values()])
+    return {re.split("[.:]", path)[0] for path in paths if path}
 
 
-def _modules(estimators: Iterable[EstimatorSpec]) -> Iterable[str]:
+def _import_paths(estimators: Iterable[EstimatorSpec]) -> Iterable[str | None]:
     for estimator in estimators:
-        if estimator.estimator:
-            yield estimator.estimator.partition(".")[0]
-        yield from _modules(getattr(estimator, "members", {}).values())
+        yield estimator.estimator
+        yield from _import_paths(getattr(estimator, "members", {}).values())

@@ -5,7 +5,8 @@ from dataclasses import replace
 from alloyflow.audit.stage import audit
 from alloyflow.compute.pool import Compute
 from alloyflow.design.checks import check_design
-from alloyflow.design.stage import design
+from alloyflow.design.outcome import Designs
+from alloyflow.design.stage import design_alloys
 from alloyflow.learn.blanks import judge_imputers
 from alloyflow.learn.checks import check_learning
 from alloyflow.learn.explain import explain_models
@@ -24,20 +25,26 @@ def check_study(spec: StudySpec, dataset: Dataset) -> None:
 
 def run_study(spec: StudySpec, dataset: Dataset, compute: Compute) -> Result:
     models = validate_models(spec, dataset, compute)
-    result = Result(spec, dataset, models)
 
-    inputs = dataset.frame[list(dataset.inputs)]
-    if spec.report and inputs.isna().any(axis=None):
-        result = replace(
+    def designed() -> Designs | None:
+        if not spec.design.has_goals:
+            return None
+        return design_alloys(spec.design, spec.optimizer, dataset, models, spec.seed, compute)
+
+    def explained() -> Result:
+        result = Result(
+            spec, dataset, models, explain_models(models, dataset, compute) if spec.explain else ()
+        )
+        inputs = dataset.frame[list(dataset.inputs)]
+        if not spec.report or not inputs.isna().any(axis=None):
+            return result
+        return replace(
             result, missing=describe_missing(inputs), recovery=judge_imputers(spec, dataset, compute)
         )
 
-    if spec.explain:
-        result = replace(result, explanations=explain_models(models, dataset, compute))
-
-    if spec.design.has_goals:
-        with compute.stage("Designing"):
-            result = replace(result, design=design(spec.design, spec.optimizer, dataset, models, spec.seed))
+    # A design search occupies one worker, and leaves the others free.
+    designs, result = compute.both(designed, explained)
+    result = replace(result, design=designs)
 
     if spec.paper and spec.audit:
         result = replace(result, comparison=audit(spec.paper, result, compute))

@@ -9,7 +9,7 @@ from alloyflow.audit import design_claims, table_claims
 from alloyflow.audit.model_claims import ModelAudit
 from alloyflow.audit.verdicts import Verdict
 from alloyflow.compute.pool import Compute
-from alloyflow.design.stage import design
+from alloyflow.design.stage import design_alloys
 from alloyflow.learn.setup import plan_targets
 from alloyflow.paper import PaperSpec
 from alloyflow.result import Result
@@ -45,5 +45,5 @@ def _verdicts(paper: PaperSpec, result: Result, compute: Compute) -> Iterator[Ve
         yield from design_claims.published_designs(paper, spec.design, dataset, result.models, result.design)
     if result.design and paper.front:
         anywhere = spec.design.model_copy(update={"trust": "anywhere"})
-        loose = design(anywhere, spec.optimizer, dataset, result.models, spec.seed)
+        loose = design_alloys(anywhere, spec.optimizer, dataset, result.models, spec.seed, compute)
         yield from design_claims.front(paper, loose, result.design)

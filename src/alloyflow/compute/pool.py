@@ -20,6 +20,7 @@ from alloyflow.compute.tasks import Outcome, Worker, run_task
 from alloyflow.schema import Note
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 _BYTES_IN_MEMORY = 64_000_000
 _BYTES_QUEUED_BY_ONE_MAP = 64_000_000
@@ -79,6 +80,12 @@ class Compute:
         if self._dispatcher is None or len(jobs) < 2:
             return [job() for job in jobs]
         return run_together(jobs, at_once or max(8, 2 * self.workers))
+
+    def both(self, first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+        """`together`, for two jobs of different kinds."""
+        jobs: list[Callable[[], Any]] = [first, second]
+        one, other = self.together(jobs)
+        return one, other
 
     @contextmanager
     def stage(self, title: str, tasks: int | None = None) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Judging a whole population at once: objectives, the chance of each limit, and nearness to the data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,7 +24,7 @@ GUARD = 1.5
 @dataclass(frozen=True)
 class Appraisal:
     scope: Scope  # with point predictions
-    drawn: Scope  # with draws × designs from the calibrated distributions
+    draw: Callable[[Iterable[Term]], Scope]  # with draws × designs from these terms' calibrated distributions
     forecasts: dict[str, Forecast]  # by target, the conditions one after another
     values: np.ndarray  # designs × objectives
     rules: dict[str, np.ndarray]  # how far each rule that needs no model is from holding
@@ -87,8 +87,11 @@ class Appraiser:
         frames = {name: frame.iloc[part] for name, part in rows.items()}
         points = {(name, t): forecasts[t].predicted[part] for name, part in rows.items() for t in targets}
         scope = Scope(frames, points)
-        drawn = Scope(frames, {(c, t): self._draws(forecasts[t], (c, t))[:, rows[c]] for c, t in self.terms})
 
+        def draw(terms: Iterable[Term]) -> Scope:
+            return Scope(frames, {(c, t): self._draws(forecasts[t], (c, t))[:, rows[c]] for c, t in terms})
+
+        drawn = draw(goals.terms(*goals.uncertain_limits))
         margins = {limit: goals.violation(limit, drawn) for limit in goals.uncertain_limits}
         point_margins = {limit: goals.violation(limit, scope) for limit in goals.uncertain_limits}
         rules = rules | {
@@ -105,7 +108,7 @@ class Appraiser:
             inside = self._pulled_in(frame)
             nearness = {target: self.predictors[target].forecast(inside) for target in guiding}
         remoteness = np.max([nearness[t].remoteness[rows[c]] for c, t in self.terms], axis=0)
-        return Appraisal(scope, drawn, forecasts, values, rules, margins, point_margins, remoteness)
+        return Appraisal(scope, draw, forecasts, values, rules, margins, point_margins, remoteness)
 
     def _pulled_in(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.assign(**{name: frame[name].clip(*ends) for name, ends in self.pulled_in.items()})

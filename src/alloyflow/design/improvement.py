@@ -55,7 +55,7 @@ class Improvement:
         if not self.goals.formulas:
             return appraisal.values[:, 0]
         draws = DRAWS if len(self.directions) == 1 else _DRAWS_ALONG_RAYS
-        values = self.goals.values(appraisal.drawn)
+        values = self.goals.values(appraisal.draw(self.goals.terms(*self.goals.formulas)))
         volumes = reach(self.gains(values[:draws] if values.ndim == 3 else values[None]), self.directions)
         added = (np.maximum(volumes - self.best, 0) + _TIE_BREAK * volumes).mean(axis=2)
         return np.asarray((added * appraisal.meets_all()[:draws]).mean(axis=0))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from alloyflow.compute.pool import Compute
 from alloyflow.design import charts, trust
 from alloyflow.design.evolution import MOST_GENERATIONS
 from alloyflow.design.failure import why_filtered_out, why_infeasible
@@ -16,9 +17,19 @@ from alloyflow.design.problem import Problem
 from alloyflow.design.search import Search, search
 from alloyflow.design.spec import DesignSpec, OptimizerSpec
 from alloyflow.design.table import UTILITY, describe, rank
-from alloyflow.learn.outcome import Models
+from alloyflow.learn.outcome import BEST, Models
 from alloyflow.schema import Note
 from alloyflow.tables.dataset import Dataset
+
+
+def design_alloys(
+    spec: DesignSpec, optimizer: OptimizerSpec, dataset: Dataset, models: Models, seed: int, compute: Compute
+) -> Designs:
+    """`design` as a task, so that the jobs of a sweep design side by side, and a repeat comes from the cache."""
+    chosen = replace(models, predictors={target: {BEST: each} for target, each in models.chosen.items()})
+    with compute.stage("Designing"):
+        [designs] = compute.map(design, [(spec, optimizer, dataset, chosen, seed)])
+    return designs
 
 
 def design(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from alloyflow.compute.fingerprint import fingerprint
 from alloyflow.compute.pool import Compute
 from alloyflow.learn.domain import Domain, Nearness, held_out_nearness
 from alloyflow.learn.fitting import Fitted, fit, fit_predict
@@ -77,6 +78,10 @@ class Predictor:
     preparation: Preparation
     fitted: tuple[Fitted, ...]
     domain: Domain
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.blueprint, [fitted.fingerprint for fitted in self.fitted])
 
     @property
     def target(self) -> str:

@@ -1,9 +1,7 @@
 """Scores the models of one target on rows that they never saw, and fits the final ones."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,9 +18,6 @@ from alloyflow.learn.setup import Plan
 from alloyflow.learn.spec import ModelSpec, SearchSpec, ValidationSpec
 from alloyflow.learn.splits import Split, outer_splits
 from alloyflow.tables.dataset import Dataset
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 @dataclass(frozen=True)
@@ -70,38 +65,35 @@ def validate(plan: Plan, spec: ValidationSpec, dataset: Dataset, compute: Comput
     if spec.name == "holdout" and not spec.column:
         folds = compute.together(jobs)
         return Validated(plan, rows, folds, _finish(rows, _pinned(plan, folds[0].learned), compute))
-    finals, folds = _both(compute, partial(_finish, rows, plan, compute), partial(compute.together, jobs))
+    finals, folds = compute.both(partial(_finish, rows, plan, compute), partial(compute.together, jobs))
     return Validated(plan, rows, folds, finals)
-
-
-def _both(compute: Compute, first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
-    jobs: list[Callable[[], Any]] = [first, second]
-    a, b = compute.together(jobs)
-    return a, b
 
 
 def _score(split: Split, plan: Plan, compute: Compute) -> Scored:
     learned = learn(split.rows, plan, compute)
     jobs = [partial(model.blueprint.forecast_held_out, split.rows, compute) for model in learned.values()]
     forecasts = dict(zip(learned, compute.together(jobs), strict=True))
-    [(_, fold)] = compute.map(prepare, [(next(iter(learned.values())).blueprint.setup, split.rows)])
-    return Scored(split, learned, forecasts, fold.offered_sources)
+    return Scored(split, learned, forecasts, _selected(learned, split.rows, compute))
+
+
+def _selected(learned: dict[str, Learned], rows: Rows, compute: Compute) -> tuple[str, ...]:
+    """The inputs that the selectors left, which are the same for every model."""
+    setup = next(iter(learned.values())).blueprint.setup
+    return compute.map(prepare, [(setup, rows)])[0][1].offered_sources if setup.selectors else ()
 
 
 def _finish(rows: Rows, plan: Plan, compute: Compute) -> dict[str, Final]:
     learned = learn(rows, plan, compute)
     setup = next(iter(learned.values())).blueprint.setup
     shuffled = InnerFolds(setup, rows.ungrouped().dealt_anew(setup.inner_folds, setup.seed), compute)
-
-    [(_, fold)] = compute.map(prepare, [(setup, rows)])
+    selected = _selected(learned, rows, compute)
 
     def finish(model: Learned) -> Final:
-        predictor, random_split = _both(
-            compute,
+        predictor, random_split = compute.both(
             partial(model.blueprint.fit, rows, compute),
             partial(_q2_on, shuffled, model.blueprint, compute),
         )
-        return Final(model, predictor, predictor.predict(rows.inputs), random_split, fold.offered_sources)
+        return Final(model, predictor, predictor.predict(rows.inputs), random_split, selected)
 
     return dict(zip(learned, compute.together([partial(finish, m) for m in learned.values()]), strict=True))
 
