@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
+CONF = Path(__file__).resolve().parents[1] / "conf"
 AUSTENITIC_TUBES = (
     'dataset.where=["water_quenched == 1 and product_form == 1 and melting == 1",'
     '"not blank(grains) and not blank(solution_time)"]'
@@ -41,6 +42,21 @@ def timed(arguments, folder):
 
 def timed_run(overrides, folder, output="run"):
     return timed(["-m", "alloyflow", "run", *overrides, f"output={output}"], folder)
+
+
+def options(*groups):
+    """Each built-in option of these groups, as it is typed."""
+    files = [file for group in groups for file in sorted((CONF / group).glob("*.yaml"))]
+    return [f"{file.parent.name}={file.stem}" for file in files if file.stem != "none"]
+
+
+def settings_for(option):
+    """What runs this option on the tables of wide.py."""
+    formula = [
+        "models.formula.params.expression=a + b*Mn^c",
+        "models.formula.params.constants={a: 1, b: 1, c: 1}",
+    ]
+    return ["dataset.targets=YS", option, *(formula if option == "model=formula" else ())]
 
 
 def markdown(table):

@@ -3,21 +3,30 @@
 Usage: wide.py [ROWSxINPUTS ...]
 """
 
+import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from commands import markdown, timed, timed_run
 
-SIZES = ["100x10", "100x130", "2000x10", "2000x130", "20000x30"]
+import alloyflow
+
+SIZES = ["100x10", "100x130", "2000x10", "2000x130", "20000x30", "20000x130"]
 ELEMENTS = ["C", "Mn", "Si", "Cr", "Ni", "Mo"]
 ROWS_PER_ALLOY = 5
 
 
-def table(rows, inputs):
+def shape(size):
+    return tuple(map(int, size.split("x")))
+
+
+def table(size):
     """Friedman's first function over three elements and two treatments, among decoys, with 2% blanks."""
+    rows, inputs = shape(size)
     rng = np.random.default_rng(0)
     elements = rng.uniform(0.1, 1.1, (rows // ROWS_PER_ALLOY, len(ELEMENTS))).repeat(ROWS_PER_ALLOY, axis=0)
     steps = rng.uniform(0, 1, (rows, inputs - len(ELEMENTS)))
@@ -30,22 +39,37 @@ def table(rows, inputs):
     return pd.DataFrame(np.hstack([elements, steps]), columns=names).assign(YS=strength).round(3)
 
 
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
 def measure(size):
     with tempfile.TemporaryDirectory() as folder:
-        table(*map(int, size.split("x"))).to_csv(Path(folder) / "table.csv", index=False)
-        inspect = timed(["-m", "alloyflow", "inspect", "table.csv"], folder)
-        run = timed_run(["dataset.path=table.csv", "dataset.targets=YS"], folder)
-        print(Path(folder, "stderr").read_text()[-900:], file=sys.stderr, flush=True)
-        predict = timed(["-m", "alloyflow", "predict", "run", "table.csv"], folder)
-        q2 = pd.read_csv(Path(folder) / "run/metrics.csv").query("chosen")["q2"].item()
-    return {
-        "rows × inputs": size.replace("x", " × "),
-        "`run`, s": run.seconds,
-        "`run`, MB": run.megabytes,
-        "Q²": q2,
-        "`inspect`, s": inspect.seconds,
-        "`predict`, s": predict.seconds,
-    }
+        path, settings = Path(folder) / "table.csv", ["dataset.path=table.csv", "dataset.targets=YS"]
+        table(size).to_csv(path, index=False)
+
+        def command(line):
+            return timed(["-m", "alloyflow", *line.split()], folder).seconds
+
+        run = timed_run(settings, folder)
+        stages = re.findall(r"(.*): done in (.*)", Path(folder, "stderr").read_text(encoding="utf-8"))
+        line = {
+            "rows × inputs": size.replace("x", " × "),
+            "`run`": run.seconds,
+            "peak MB": run.megabytes,
+            "Q²": pd.read_csv(Path(folder) / "run/metrics.csv").query("chosen")["q2"].item(),
+            "of which figures": dict(stages)["Drawing"].removesuffix(" s"),
+            "again with a goal": timed_run([*settings, "design.maximize=YS"], folder, "designed").seconds,
+            "`suggest`": command("suggest designed"),
+            "`inspect`": command("inspect table.csv"),
+            "`read_table()`": seconds(alloyflow.read_table, path),
+            "`predict`": command("predict run table.csv"),
+            "`.predict()`": seconds(alloyflow.load(Path(folder) / "run").predict, table(size)),
+        }
+    print(line, stages, file=sys.stderr, flush=True)
+    return line
 
 
 if __name__ == "__main__":

@@ -97,6 +97,15 @@ def test_many_small_chunks_of_inputs_give_the_same_values_as_two_large_ones(monk
     np.testing.assert_allclose(shap_values(model, X, X[:7])[0], in_two, atol=1e-9)
 
 
+@pytest.mark.parametrize("gamma", [0.03, 3.0])
+def test_a_wide_svr_that_uses_few_of_its_inputs_equals_brute_force_on_those(gamma):
+    wide = np.column_stack([X[:, :9], np.ones((60, 31))])
+    model = SVR(C=30, gamma=gamma).fit(wide, Y)
+    values, _ = shap_values(model, wide, wide[10:17])
+    expected = against_background(SVR(C=30, gamma=gamma).fit(X[:, :9], Y), X[1, :9], X[10:17, :9])
+    np.testing.assert_allclose(values[1], np.r_[expected, np.zeros(31)], atol=1e-8)
+
+
 def test_a_wide_kernel_needs_fewer_points_than_its_degree():
     t, w = chances_and_weights(130)
     assert len(t) < 65

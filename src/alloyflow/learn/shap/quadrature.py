@@ -11,9 +11,11 @@ from math import ceil, sqrt
 import numpy as np
 from scipy.special import roots_sh_legendre
 
+Quadrature = tuple[np.ndarray, np.ndarray]
+
 
 @cache
-def chances_and_weights(factors: int) -> tuple[np.ndarray, np.ndarray]:
+def chances_and_weights(factors: int) -> Quadrature:
     """The values of t, and their weights, for products of this many factors."""
     # Past 36 factors, fewer points than the degree asks for already reach the limit of double precision.
     return roots_sh_legendre(max(1, min(ceil(factors / 2), ceil(3 * sqrt(factors)))))

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import beta
 
-from alloyflow.learn.shap.quadrature import chances_and_weights
+from alloyflow.learn.shap.quadrature import Quadrature, chances_and_weights
 
 # Two halves cost 2^inputs, so past this many inputs small chunks are the quicker.
 _MOST_IN_HALVES = 15
@@ -23,19 +23,37 @@ _INPUTS_PER_CHUNK = 3
 _BATCH = 120_000
 # A factor below exp(−40) is as good as zero, and this floor keeps a division by it possible.
 _LEAST_LOG = -40.0
+_TOLERANCE = 1e-11
 
 
 def rbf_values(X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For the model that sums weight · exp(−|x − centre|² / 2)."""
-    method = _in_halves if X.shape[1] <= _MOST_IN_HALVES else _in_chunks
-    values, gain = method(X, background, centres, weights)
-    return values + ((gain - values.sum(axis=1)) / X.shape[1])[:, None]
+    if X.shape[1] <= _MOST_IN_HALVES:
+        return _in_halves(X, background, centres, weights)
+    return _in_chunks(X, background, centres, weights, _enough_points(X, background, centres))
 
 
-def _in_halves(
-    X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The values but for their shift, and what they must add up to. The background is summed first."""
+def _enough_points(X: np.ndarray, background: np.ndarray, centres: np.ndarray) -> Quadrature:
+    """Most factors are near 1, so far fewer points do than the degree asks for. A few rows show how many."""
+    apart = np.argsort(((X - background.mean(axis=0)) ** 2).sum(axis=1))
+    rows = X[apart[np.linspace(0, len(X) - 1, 4).astype(int)]]
+    some = np.vstack([centres[:4], rows])
+    exact = chances_and_weights(X.shape[1])
+    expected = _in_chunks(rows, background, some, np.ones(len(some)), exact)
+    for points in range(4, len(exact[0]), 2):
+        fewer = chances_and_weights(2 * points)
+        error = _in_chunks(rows, background, some, np.ones(len(some)), fewer) - expected
+        if np.abs(error).max() <= _TOLERANCE * np.abs(expected).max():
+            return fewer
+    return exact
+
+
+def _shifted(values: np.ndarray, gain: np.ndarray) -> np.ndarray:
+    return values + ((gain - values.sum(axis=1)) / values.shape[1])[:, None]
+
+
+def _in_halves(X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The background is summed first."""
     inputs = X.shape[1]
     halves = slice(0, inputs // 2), slice(inputs // 2, inputs)
     present = _subsets(inputs // 2), _subsets(inputs - inputs // 2)
@@ -51,16 +69,16 @@ def _in_halves(
         means = means * worth * weights[batch, None, None]
         shares[0] += np.einsum("csr,csr->sr", own[0], means @ own[1])
         shares[1] += np.einsum("csr,csr->sr", own[1], means.transpose(0, 2, 1) @ own[0])
-    return np.hstack([share.T @ each for share, each in zip(shares, present, strict=True)]), gain
+    return _shifted(np.hstack([share.T @ each for share, each in zip(shares, present, strict=True)]), gain)
 
 
 def _in_chunks(
-    X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """As `_in_halves`. With each input present by chance t, a factor's mean is t · own + (1 − t) · other."""
+    X: np.ndarray, background: np.ndarray, centres: np.ndarray, weights: np.ndarray, quadrature: Quadrature
+) -> np.ndarray:
+    """With each input present by chance t, a factor's mean is t · own + (1 − t) · other."""
     inputs, size = X.shape[1], _INPUTS_PER_CHUNK
     present = _subsets(size)
-    t, w = chances_and_weights(inputs)
+    t, w = quadrature
     held = present.sum(axis=1)[:, None]
     chance = t**held * (1 - t) ** (size - held)
     along = np.repeat(w / (t * (1 - t)), len(background)) / len(background)
@@ -80,7 +98,7 @@ def _in_chunks(
             means = own[:, :, rows].transpose(0, 2, 1) @ mixed
             rest = np.divide(means.prod(axis=0), means, out=means)
             shares[:, :, rows] += own[:, :, rows] * (back @ rest.transpose(0, 2, 1))
-    return (present.T @ shares).reshape(-1, len(X))[:inputs].T, gain
+    return _shifted((present.T @ shares).reshape(-1, len(X))[:inputs].T, gain)
 
 
 def _subsets(size: int) -> np.ndarray:
