@@ -12,6 +12,7 @@ DERIVED = {"derive": {"kgf": "YS / 9.81", "twice": "2 * kgf"}, "targets": ["kgf"
         (2, {}, "measured for 2 alloys, and a score needs at least 3"),
         (4, {}, "Use validation.folds=4"),
         (9, {"models": {"m": {"estimator": "os.system"}}}, "not an estimator class"),
+        (9, {"models": {"m": {"estimator": "fractions.Fraction"}}}, "not an estimator class"),
         (9, {"models": {"m": {"estimator": "sklearn.linear_model.Rigde"}}}, "Did you mean 'Ridge'"),
         (9, {"models": {"m": {"estimator": RIDGE, "params": {"alpah": 1}}}}, "Did you mean 'alpha'"),
         (9, {"models": {"m": {"estimator": RIDGE, "params": {"alpha": -1}}}}, "'alpha' parameter"),
@@ -57,3 +58,13 @@ def test_a_log_scale_names_the_row_that_is_not_positive(validated, steels):
     table.loc[7, "YS"] = 0
     with pytest.raises(UserError, match="is 0 in row 7"):
         validated(table, per_target={"YS": {"scale": "log"}})
+
+
+def test_a_column_cannot_share_its_name_with_a_descriptor(validated, steels):
+    table = steels(alloys=9).rename(columns={"T": "mean_size"})
+    descriptors = {"name": "elemental", "extra": {"size": {"Fe": 1.26, "Cr": 1.28}}}
+    with pytest.raises(UserError, match=r"dataset\.columns\.own_mean_size=mean_size"):
+        validated(table, descriptors=descriptors)
+    renamed = {"columns": {"own_mean_size": "mean_size"}}
+    models, _ = validated(table, renamed, descriptors=descriptors, validation={"name": "holdout"})
+    assert {"own_mean_size", "mean_size"} <= {f.source for f in models.chosen["YS"].preparation.features}

@@ -1,8 +1,9 @@
 """Describes an alloy by the mean and variance of its elements' properties, weighted by atomic fraction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -60,6 +61,10 @@ def element_properties(
     return pd.DataFrame({name: columns[name] for name in chosen})
 
 
+def descriptor_names(properties: Iterable[str]) -> list[str]:
+    return [f"{statistic}_{name}" for statistic, name in product(_STATISTICS, properties)]
+
+
 class ElementalDescriptors(TransformerMixin, BaseEstimator):
     """Turns the columns of a composition into `mean_<property>` and `variance_<property>`.
 
@@ -109,8 +114,7 @@ class ElementalDescriptors(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
-        names = [f"{statistic}_{name}" for statistic in _STATISTICS for name in self.properties_]
-        return np.array(names, dtype=object)
+        return np.array(descriptor_names(self.properties_), dtype=object)
 
     def element_shares(self, frame: pd.DataFrame, name: str) -> pd.DataFrame:
         """Each element's share in how far a row's descriptor lies from the average training alloy's.

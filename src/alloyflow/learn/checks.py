@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from alloyflow.chemistry.descriptors import descriptor_names, element_properties
 from alloyflow.errors import UserError, nearest_choice
 from alloyflow.formula import Formula, quote
 from alloyflow.learn.estimators import build
@@ -67,10 +68,22 @@ def _check_inputs(setup: Setup) -> None:
         _check_trend(name, setup)
     if setup.baseline:
         _check_formula(setup.baseline, setup)
-    if setup.descriptors.name != "none" and not set(layout.composition.amounts) & set(setup.inputs):
+    if setup.descriptors.name != "none":
+        _check_descriptors(setup)
+
+
+def _check_descriptors(setup: Setup) -> None:
+    if not set(setup.layout.composition.amounts) & set(setup.inputs):
         raise UserError(
             "descriptors=elemental needs a composition, and no input is an element. Use descriptors=none."
         )
+    # Importances, selectors and equations know a feature by its name alone.
+    for name in descriptor_names(element_properties(setup.descriptors.properties, setup.descriptors.extra)):
+        if name in setup.inputs:
+            raise UserError(
+                f"The column '{name}' has the name of a descriptor. Give it another, as in "
+                f"dataset.columns.own_{name}={name}, or list it under dataset.ignore."
+            )
 
 
 def _check_trend(name: str, setup: Setup) -> None:
