@@ -37,6 +37,37 @@ def test_by_default_alloying_elements_vary_and_the_rest_comes_from_one_real_row(
     assert not (points[:, None] < points).all(axis=2).any()
 
 
+@pytest.mark.parametrize(
+    "settings", [{"variables": {"Cr": [2, 2.5]}}, {"variables": ["C"], "fixed": {"Cr": 2.25}}]
+)
+def test_a_design_takes_what_is_held_from_the_family_that_its_settings_name(study, steel, settings):
+    table = steel.table.drop(columns="Fe")
+    family = table.index >= 96
+    table.loc[family, ["Cr", "passes"]] = 2.25, 20
+    table.loc[family, "P"] = np.nan
+    table.loc[:2, "Cr"] = 30
+    designs = study(table, **{"dataset.targets": ["YS"]}).design(
+        {"generations": 2}, maximize="YS", **settings
+    )
+    assert designs.held["passes"] == 20
+    assert designs.table["YS in_domain"].all()
+
+
+def test_an_element_that_no_model_uses_is_held_unless_named(study, steel):
+    selecting = study(steel.table, selector="forward", **{"dataset.targets": ["EL"]})
+    assert "Mo" in set(selecting.models.chosen["EL"].inputs) - set(selecting.models.chosen["EL"].used_inputs)
+    for named, is_varied in (([], False), (["elements", "Mo"], True)):
+        designs = selecting.design({"generations": 1}, maximize="EL", variables=named)
+        assert ("Mo" in {variable.name for variable in designs.variables}) == is_varied
+
+
+def test_an_element_is_held_where_one_of_the_goals_was_never_measured_with_it(study, steel):
+    gappy = study(steel.table.assign(EL=steel.table["EL"].where(steel.table["Mo"] == 0)))
+    both, strength = (gappy.design({"generations": 1}, maximize=goals) for goals in (["YS", "EL"], ["YS"]))
+    assert both.held["Mo"] == 0
+    assert "Mo" not in strength.held
+
+
 def test_elements_stands_for_the_default_variables_among_others(steel):
     designs = steel.design(maximize=["YS", "EL"], variables=["elements", "quench", "V"])
     assert {variable.name for variable in designs.variables} == {"C", "Cr", "Ni", "Mo", "V", "Fe", "quench"}
@@ -118,6 +149,7 @@ def test_limits_hold_together_at_named_conditions(steel, truth):
     assert (hot["YS"] >= 600).all()
     assert (room["EL"] >= 20).all()
     assert (table["chance of all limits"] >= 0.9).all()
+    assert table["hot.YS predicted"].to_numpy() == pytest.approx(hot["YS"], abs=20)
     product = table["room.YS predicted"] * table["room.EL predicted"]
     assert table["room.toughness_index"].to_numpy() == pytest.approx(product)
 

@@ -14,6 +14,7 @@ from alloyflow.tables.dataset import Dataset
 # Distances are in ranges of a column. What the user set counts for more than being average.
 _WEIGHT_OF_SET = 5.0
 _COST_OF_BLANK = 2.0
+_NEAREST_ALLOYS = 5
 
 
 def check_row(dataset: Dataset, key: str, row: int) -> int:
@@ -33,35 +34,50 @@ def typical_row(
     variables: Sequence[Variable],
     targets: Collection[str],
 ) -> int:
-    """The row nearest to the middle of the table, and to what the user set. Each alloy weighs the same.
+    """Of the rows nearest to what the user set, the one nearest to the table's middle. Each alloy weighs the same.
 
     Only rows with the most `targets` measured compete: their test conditions are the ones that apply.
     """
     measured = dataset.frame[list(targets)].notna().sum(axis=1)
     frame = dataset.frame[measured == measured.max()]
+    off = _off_settings(dataset, frame, set_values, variables)
+    # Or a Cr-Mo weld would get the treatment of the many plain ones.
+    is_near = off <= off.groupby(dataset.alloy).min().nsmallest(_NEAREST_ALLOYS).max()
     weights = pd.Series(alloy_weights(dataset.alloy[frame.index].to_numpy()), index=frame.index)
-    distance = np.zeros(len(frame))
+    distance = _WEIGHT_OF_SET * off
     for name in held:
-        if (known := frame[name].notna()).any():
-            column = dataset.layout.find(name)
-            if column.kind == "category" or column.role == "condition":  # the standard test, not a middle one
-                middle = weights.groupby(frame[name]).sum().idxmax()
-                distance += _WEIGHT_OF_SET * gap(frame[name], middle, middle)
-            else:
-                middle = float(
-                    weighted_quantile(frame[name][known].to_numpy(), weights[known].to_numpy(), 0.5)
-                )
-                distance += gap(frame[name], middle, middle)
-    for name, value in set_values.items():
-        distance += _WEIGHT_OF_SET * gap(frame[name], value, value)
-    for variable in variables:
-        values = frame[variable.name]
-        if dataset.layout.find(variable.name).kind == "category":
-            distance += _WEIGHT_OF_SET * ~values.isin(variable.choices).to_numpy()
+        values, column = frame[name], dataset.layout.find(name)
+        known = values.dropna()
+        if known.empty:
+            continue
+        if column.kind == "category" or column.role == "condition":  # the standard test, not a middle one
+            middle = weights.groupby(known).sum().idxmax()
+            distance += _WEIGHT_OF_SET * gap(values, middle, middle)
+        elif (
+            column.role == "composition"
+            and weights[is_near & values.isna()].sum() > weights[is_near].sum() / 2
+        ):
+            distance += values.notna() / 2  # most leave it out, so the fullest analysis is the odd one
         else:
-            middle = values.median()
-            distance += _WEIGHT_OF_SET * gap(values, *bounds(variable)) + gap(values, middle, middle) / 2
-    return int(frame.index[distance.argmin()])
+            middle = float(weighted_quantile(known.to_numpy(), weights[known.index].to_numpy(), 0.5))
+            distance += gap(values, middle, middle)
+    for variable in variables:
+        if dataset.layout.find(variable.name).kind == "number":
+            middle = frame[variable.name].median()
+            distance += gap(frame[variable.name], middle, middle) / 2
+    return int(distance[is_near].idxmin())
+
+
+def _off_settings(
+    dataset: Dataset, frame: pd.DataFrame, set_values: Mapping[str, Value], variables: Sequence[Variable]
+) -> pd.Series:
+    off = pd.Series(0.0, index=frame.index)
+    for name, value in set_values.items():
+        off += gap(frame[name], value, value)
+    for variable in variables:
+        values, is_category = frame[variable.name], dataset.layout.find(variable.name).kind == "category"
+        off += ~values.isin(variable.choices) if is_category else gap(values, *bounds(variable))
+    return off
 
 
 def gap(values: pd.Series, low: Value, high: Value) -> np.ndarray:

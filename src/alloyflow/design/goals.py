@@ -62,6 +62,12 @@ class Goals:
         self.uncertain_limits = tuple(limit for limit in self.limits if self.terms(limit))
         self.formulas, self.objectives = self._read_objectives(spec)
 
+    @property
+    def predicted(self) -> tuple[str, ...]:
+        """The targets that the goals read, or all where they read none."""
+        terms = self.terms(*self.formulas, *self.limits, *self.filters)
+        return tuple(dict.fromkeys(target for _, target in terms)) or self.targets
+
     def terms(self, *formulas: Formula) -> tuple[Term, ...]:
         """The predictions that the formulas read."""
         return tuple(read for read in self._reads(formulas) if read[1] in self.targets)

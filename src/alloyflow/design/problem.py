@@ -41,7 +41,7 @@ class Problem:
         goals = Goals(spec, dataset)
         needed = {name for predictor in predictors.values() for name in predictor.inputs}
         used = {name for predictor in predictors.values() for name in predictor.used_inputs}
-        if not default_variables(dataset, underived(dataset, used)):
+        if not default_variables(dataset, underived(dataset, used), goals.predicted):
             used = needed  # the models ignore composition, which the run will say; cost may still guide it
         space = build_space(spec, dataset, goals, needed, used)
         appraiser = Appraiser(goals, space, predictors, _outside_the_data(space, dataset))

@@ -46,7 +46,7 @@ def build_space(
     given = _given_variables(spec, dataset, {*fixed, *goals.set_by_conditions})
     by_default = []
     if not spec.variables or _asks_for_elements(spec, dataset):
-        named = [*default_variables(dataset, underived(dataset, used)), *grouped]
+        named = [*default_variables(dataset, underived(dataset, used), goals.predicted), *grouped]
         taken = {*fixed, *goals.set_by_conditions, *given}
         if not any(balance in members for members in mixtures):
             taken.add(balance or "")
@@ -66,9 +66,8 @@ def build_space(
     held_names = [c.name for c in dataset.layout.columns if c.name in carried and c.name not in variables]
     set_values = fixed | next(iter(conditions.values()))
     if spec.base is None:
-        targets = {target for _, target in goals.terms(*goal_formulas)} or set(dataset.targets)
         free = [name for name in held_names if name not in set_values]
-        base_row = typical_row(dataset, free, set_values, list(variables.values()), sorted(targets))
+        base_row = typical_row(dataset, free, set_values, list(variables.values()), goals.predicted)
     else:
         base_row = check_row(dataset, "design.base", spec.base)
     held = {name: fixed.get(name, dataset.frame.at[base_row, name]) for name in held_names}

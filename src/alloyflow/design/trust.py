@@ -61,7 +61,11 @@ def _ways_to_vary_more(problem: Problem, held: list[str]) -> Iterator[Note]:
     dataset = problem.dataset
     columns = [dataset.layout.find(name) for name in held if name in dataset.inputs]
     elements = [c.name for c in columns if c.role == "composition" and dataset.frame[c.name].any()]
-    if rare := [name for name in elements if alloys_with(dataset, name) < FEWEST_ALLOYS_WITH_ELEMENT]:
+    if rare := [
+        name
+        for name in elements
+        if alloys_with(dataset, name, problem.goals.predicted) < FEWEST_ALLOYS_WITH_ELEMENT
+    ]:
         yield Note(
             text=f"Not varied, since fewer than {FEWEST_ALLOYS_WITH_ELEMENT} measured alloys contain each: "
             f"{', '.join(rare)}. Name one under design.variables to try it."
@@ -102,7 +106,7 @@ def _rare_elements(problem: Problem) -> Iterator[str]:
     dataset = problem.dataset
     amounts = dataset.layout.composition.amounts
     varied = [v.name for v in problem.space.searched if v.name in amounts and bounds(v)[1] > 0]
-    counts = {name: alloys_with(dataset, name) for name in varied}
+    counts = {name: alloys_with(dataset, name, problem.goals.predicted) for name in varied}
     if rare := [
         f"{name} (in {count})" for name, count in counts.items() if count < FEWEST_ALLOYS_WITH_ELEMENT
     ]:

@@ -67,7 +67,7 @@ def categories(values: pd.Series) -> list[str]:
     return sorted(values.dropna().unique())
 
 
-def default_variables(dataset: Dataset, used: Collection[str]) -> list[str]:
+def default_variables(dataset: Dataset, used: Collection[str], targets: Collection[str]) -> list[str]:
     """The alloying elements among `used` that enough alloys contain to show their effect, if any do.
 
     A table with no composition varies its other inputs.
@@ -77,13 +77,17 @@ def default_variables(dataset: Dataset, used: Collection[str]) -> list[str]:
     columns = [column for column in columns if dataset.frame[column.name].nunique() > 1]
     if amounts:
         alloying = [c.name for c in columns if c.name in amounts and not _is_residual(dataset, c.name)]
-        common = [name for name in alloying if alloys_with(dataset, name) >= FEWEST_ALLOYS_WITH_ELEMENT]
+        common = [
+            name for name in alloying if alloys_with(dataset, name, targets) >= FEWEST_ALLOYS_WITH_ELEMENT
+        ]
         return common if any(amounts[name].elements != balance for name in common) else alloying
     return [column.name for column in columns if column.role not in ("condition", "property", "label")]
 
 
-def alloys_with(dataset: Dataset, element: str) -> int:
-    return int(dataset.alloy[dataset.frame[element] > 0].nunique())
+def alloys_with(dataset: Dataset, element: str, targets: Collection[str]) -> int:
+    """For the target that has the fewest: a model learns an element only from the rows that measure both."""
+    frame = dataset.frame
+    return min(dataset.alloy[(frame[element] > 0) & frame[target].notna()].nunique() for target in targets)
 
 
 def least_additions(dataset: Dataset, variables: list[Variable]) -> dict[str, float]:
