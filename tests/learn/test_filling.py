@@ -52,3 +52,10 @@ def test_with_no_imputer_a_blank_that_training_never_met_takes_the_median(valida
     forecast = predictor.forecast(table.iloc[[0, 0]].assign(T=[np.nan, table["T"].median()]))
     assert forecast.predicted[0] == pytest.approx(forecast.predicted[1])
     assert not forecast.in_domain[0]
+
+
+def test_the_run_counts_the_cells_that_the_imputer_fills(validated, steels):
+    table = steels(alloys=12)
+    table.loc[:2, "T"] = np.nan
+    notes = validated(table, **BY_MEAN)[0].notes
+    assert any("'mean' fills" in note.text and "3 for YS" in note.text for note in notes)

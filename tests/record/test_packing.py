@@ -76,6 +76,13 @@ def test_types_outside_the_list_are_not_loaded(value, tmp_path):
         packing.load(tmp_path / "model")
 
 
+@pytest.mark.parametrize("kind", ["fractions.Fraction", "alloyflow.learn.rows.Rows"])
+def test_stored_settings_name_only_our_own_kinds_of_settings(kind, tmp_path):
+    skops.io.dump(packing._SpecText(kind, "{}"), tmp_path / "model")
+    with pytest.raises(packing.Unloadable, match="does not load from a file"):
+        packing.load(tmp_path / "model")
+
+
 @pytest.mark.parametrize("field", ["to_right", "feature"])
 def test_a_tree_that_points_outside_itself_is_not_loaded(field, tmp_path):
     packed = packing._pack(DecisionTreeRegressor(max_depth=2).fit(X, Y).tree_)

@@ -7,7 +7,9 @@ import pandas as pd
 from PIL import Image
 
 from alloyflow.compute.pool import Compute
-from alloyflow.report.page import write_report
+from alloyflow.report.drawings.sheet import render
+from alloyflow.report.page import plan_charts, write_report
+from alloyflow.report.view import View
 from alloyflow.tables.write import read_written
 
 SCRIPT = "</script><script>window.ran=1</script>"
@@ -60,6 +62,15 @@ def test_the_shortlist_is_printed_exactly_as_designed(visit, report, designed):
     for column in ("C (wt%)", "Mn (wt%)", "tempering temperature (°C)"):
         assert [float(cell) for cell in printed[column]] == list(shortlist[column])
     assert "100%" not in printed["EL >= 9"]
+
+
+def test_the_figures_of_a_simulated_table_are_stamped(designed, report):
+    first = plan_charts(View(designed))[0]
+    stamped, plain = (
+        render(first.draw, first.data, stamp, ()).files["png"] for stamp in ("Simulated data", "")
+    )
+    assert stamped != plain
+    assert stamped in [path.read_bytes() for path in (report / "figures").glob("*.png")]
 
 
 def test_headers_and_cells_stay_text(visit, report):

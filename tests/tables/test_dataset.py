@@ -60,6 +60,15 @@ def test_where_keeps_row_numbers_and_reads_short_and_derived_names(load, heats):
     )
     assert dataset.frame.index.tolist() == [4, 7, 8, 11, 16, 19, 20, 23]
     assert dataset.layout.find("proof").label == "proof (MPa)"
+    assert '"hot" keeps 16 of 24 rows.' in said(dataset)
+
+
+def test_blanks_that_are_filled_or_left_unknown_are_counted(load):
+    table = {"Cu": [70, 90, 80], "Zn": [30, nan, 10], "Sn": [nan, 10, 10], "P": [nan, 0.01, 0.02]}
+    text = said(load(table | {"time": [1, nan, nan], "YS": [200, 250, 300]}, blanks={"time": 0}))
+    assert "Read blanks as 0 where the composition closes without them: Zn (1), Sn (1)." in text
+    assert "time: filled 2 blanks with 0" in text
+    assert "which the model is told: P (1)." in text
 
 
 def test_a_coded_category_compares_by_name_or_by_code(load, heats):
@@ -94,6 +103,12 @@ def test_mistakes_name_the_key_and_the_way_out(load, heats, keys, message):
 def test_a_group_column_replaces_composition_and_its_blanks_fall_back_on_it(load, heats):
     table = heats.assign(source=["a"] * 5 + [None] + ["b"] * 15 + [None] * 3)
     assert load(table, group="source").alloy.tolist() == [0] * 6 + [1] * 15 + [2] * 3
+
+
+def test_the_group_column_is_no_input(load, heats):
+    table = heats.assign(part=np.repeat([1.5, 2.5, 7.5, 4.5], 6))
+    assert load(table).inputs == (*INPUTS, "part")
+    assert load(table, group="part").inputs == INPUTS
 
 
 def test_without_a_composition_equal_inputs_are_a_group(load):

@@ -135,3 +135,7 @@ def test_the_ductile_iron_has_a_wider_test_table_of_other_castings():
     assert not set(table["casting"]) & set(test["casting"])
     assert test["Si (wt%)"].max() > table["Si (wt%)"].max()
     assert len(load_dataset(spec).test) == 16
+
+
+def test_a_simulated_table_cannot_be_labelled_as_real():
+    assert load_dataset(catalogue("steel").model_copy(update={"label": "paper"})).label == "simulated"
