@@ -7,7 +7,7 @@ import pandas as pd
 from PIL import Image
 
 from alloyflow.compute.pool import Compute
-from alloyflow.report.drawings.sheet import render
+from alloyflow.report.drawings.render import render
 from alloyflow.report.page import plan_charts, write_report
 from alloyflow.report.view import View
 from alloyflow.tables.write import read_written

@@ -182,3 +182,9 @@ def test_any_text_gives_a_table_or_a_clear_error(rows, separator):
         assert len(read_table("t.csv")) > 0
     except UserError as error:
         assert "t.csv" in str(error)
+
+
+def test_a_stray_zero_byte_is_named_with_its_line():
+    Path("t.csv").write_bytes(b"C,Quench,YS\n0.1,oil,300\n0.2,wa\0ter,400\n")
+    with pytest.raises(UserError, match="line 3 holds a zero byte"):
+        read_table("t.csv")

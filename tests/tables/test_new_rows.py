@@ -37,3 +37,11 @@ def test_an_ambiguous_number_can_be_settled_but_the_rules_cannot_change(steels):
     assert read_again("new.csv", dataset, decimal=",")["Mn"].item() == 1.25
     with pytest.raises(UserError, match="'blanks' is no key"):
         read_again("new.csv", dataset, blanks={"Mn": 0})
+
+
+def test_a_category_is_one_however_the_table_or_new_rows_spell_it(load):
+    quench = ["water", "water", "Water.", "\uff57\uff41\uff54\uff45\uff52", "Oil"]
+    dataset = load({"Mn": [1, 1.2, 1.4, 1.6, 1.8], "Quench": quench, "YS": [300, 320, 310, 350, 280]})
+    assert dataset.frame["Quench"].tolist() == ["water"] * 4 + ["Oil"]
+    new = pd.DataFrame({"Mn": 1.0, "Quench": ["WATER", "oil", "brine"]})
+    assert read_like(new, dataset.layout, dataset.inputs)[0]["Quench"].tolist() == ["water", "Oil", "brine"]

@@ -87,15 +87,17 @@ def _decode(data: bytes, encoding: str | None, file: str) -> str:
     # Given one character to judge the language by, the library takes the first encoding that fits every byte.
     match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=[encoding] if encoding else _USUAL).best()
     text = str(match)
-    if (
-        match is None
-        or "\0" in text
-        or (not encoding and match.encoding == "cp1252" and _GARBLED.search(text))
-    ):
+    if match is None or (not encoding and match.encoding == "cp1252" and _GARBLED.search(text)):
         raise UserError(
             f"{file} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV UTF-8, or set "
             "dataset.encoding (gbk for Chinese, cp932 for Japanese, cp949 for Korean, cp1251 for Cyrillic). "
             "Any other format needs its own ending, such as .xlsx."
+        )
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(
+            f"{file} is not text: line {line} holds a zero byte. Remove it, set dataset.encoding (such as "
+            "utf-16-le), or give the file the ending of its format, such as .xlsx."
         )
     return text
 

@@ -33,6 +33,7 @@ from alloyflow.wording import quoted, rows_text, some
 
 T = TypeVar("T")
 _MOST_CODES = 12
+_MOST_LEVELS = 100
 _FEWEST_COUNTED_ROWS = 12
 
 
@@ -260,7 +261,10 @@ def _settled(column: Column, values: pd.Series, amounts: Mapping[str, Amount], s
         if role == "other" and column.kind == "number" and _counts_rows(values):
             role = "label"
     if column.kind == "category":
-        return column.model_copy(update={"role": role})
+        levels = sorted(values.dropna().unique()) if role != "label" else []
+        return column.model_copy(
+            update={"role": role, "levels": tuple(levels) if len(levels) <= _MOST_LEVELS else ()}
+        )
     signed = can_be_negative(column.short, role, unit) or (values < 0).mean() > 0.02
     return column.model_copy(update={"role": role, "signed": bool(signed)})
 

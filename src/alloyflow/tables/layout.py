@@ -39,6 +39,8 @@ class Column(Spec):
     """`unknown` and `impute` stay NaN, to be filled inside each fold. Any other value is already filled in."""
     codes: dict[str, str] = Field(default_factory=dict)
     """For a category that the file holds as numbers: the name of each code."""
+    levels: tuple[str, ...] = ()
+    """For a category: its values as the table spells them, so that `Water` in new rows is its `water`."""
     usual: float | None = None
     """For an element whose blanks may be zeros: its usual amount, in percent of the whole."""
 

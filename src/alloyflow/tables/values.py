@@ -12,7 +12,7 @@ import pandas as pd
 from alloyflow.tables.cells import BLANK_MARKS, Cell, as_text, read_cell
 from alloyflow.tables.layout import Column
 from alloyflow.tables.table import Finding
-from alloyflow.tables.units import convert, quantity
+from alloyflow.tables.units import convert, plain_text, quantity
 from alloyflow.wording import count, quoted, rows_text, some
 
 BALANCE = np.inf
@@ -176,11 +176,13 @@ def read_categories(cells: Cells, column: Column, blank_marks: set[str]) -> tupl
     lowered = {text.lower() for text in texts}
     marks = {mark for mark in blank_marks if mark.lower() != "none"} | {"-"}
     marks -= ({"N", "n"} if lowered & {"y", "yes", "j"} else set()) | ({"-"} if "+" in lowered else set())
-    usual: dict[str, str] = {"true": "true", "false": "false"}
+    usual = {_spelling(level): level for level in ("true", "false", *column.levels)}
     for at in np.argsort(-cells.times, kind="stable"):
-        usual.setdefault(texts[at].lower(), texts[at])
+        usual.setdefault(_spelling(texts[at]), texts[at])
     # Labels, such as the heats `a1` and `A1`, are kept apart.
-    merged = {} if column.role == "label" else {t: usual[t.lower()] for t in texts if t != usual[t.lower()]}
+    merged = (
+        {} if column.role == "label" else {t: usual[_spelling(t)] for t in texts if t != usual[_spelling(t)]}
+    )
     names = {name.lower(): name for name in column.codes.values()}
     levels = [
         column.codes.get(text.removesuffix(".0")) or names.get(text.lower())
@@ -192,6 +194,11 @@ def read_categories(cells: Cells, column: Column, blank_marks: set[str]) -> tupl
         fold = ("Spellings read as one category", f"{some(pairs, 1)} in {column.name}")
         findings.append(Finding(f"{column.name}: read {some(pairs, 3)}.", (column.name,), fold=fold))
     return np.array(levels, dtype=object)[cells.of_row], findings
+
+
+def _spelling(text: str) -> str:
+    """The same for `water`, `Water.` and the word in full-width letters."""
+    return plain_text(text).lower().removesuffix(".") or text
 
 
 def _code(text: str, column: Column) -> str:
