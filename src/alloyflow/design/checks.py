@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from alloyflow.design.goals import CHANCE_OF_ALL, Goals, Scope, at_condition, chance_column, under_key
+from alloyflow.design.goals import CHANCE_OF_ALL, Goals, Scope, at_condition, chance_column
 from alloyflow.design.neighbours import read_reference
 from alloyflow.design.optimizers import optimizer_kind, population_size
 from alloyflow.design.plugin import load_proposer
@@ -13,6 +13,7 @@ from alloyflow.design.space_builder import build_space
 from alloyflow.design.spec import DesignSpec, OptimizerSpec
 from alloyflow.design.table import UTILITY, input_columns, sort_key
 from alloyflow.errors import UserError
+from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.dataset import Dataset
 
 
@@ -33,7 +34,7 @@ def check_design(spec: DesignSpec, optimizer: OptimizerSpec, dataset: Dataset) -
     scope = _trial_scope(goals, space)
     _check_objectives(goals, space, scope)
     for key, limits in (("design.constraints", goals.limits), ("design.filters", goals.filters)):
-        with under_key(key):
+        with blamed_on(key):
             for limit in limits:
                 goals.violation(limit, scope)
     if spec.trust == "near_data":
@@ -58,7 +59,7 @@ def _trial_scope(goals: Goals, space: Space) -> Scope:
 def _check_objectives(goals: Goals, space: Space, scope: Scope) -> None:
     varied = {variable.name for variable in space.variables}
     for objective, formula in zip(goals.objectives, goals.formulas, strict=False):
-        with under_key(f"design.{objective.sense}"):
+        with blamed_on(f"design.{objective.sense}"):
             if goals.evaluate(formula, scope).dtype.kind == "O":
                 raise UserError(f"'{objective.label}' is text, and an objective must be a number.")
             if not goals.terms(formula) and varied.isdisjoint(goals.sources(formula)):

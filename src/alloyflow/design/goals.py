@@ -1,7 +1,6 @@
 """Objectives and limits: formulas over a design's inputs and its predictions, at each test condition."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,21 +11,13 @@ from alloyflow.design.outcome import Objective
 from alloyflow.design.spec import DesignSpec
 from alloyflow.errors import UserError, nearest_choice
 from alloyflow.formula import Formula, quote
+from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.dataset import Dataset
 
 UNNAMED = ""  # the one test condition of a design that names none
 CHANCE_OF_ALL = "chance of all limits"
 
 Term = tuple[str, str]  # a condition and a target
-
-
-@contextmanager
-def under_key(key: str) -> Iterator[None]:
-    """Says which setting a mistake came from."""
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{key}: {error}") from None
 
 
 def at_condition(condition: str, column: str) -> str:
@@ -52,7 +43,7 @@ class Goals:
     def __init__(self, spec: DesignSpec, dataset: Dataset):
         self.layout, self.targets, self.prices = dataset.layout, dataset.targets, spec.prices
         self.conditions = tuple(spec.conditions) or (UNNAMED,)
-        with under_key("design.conditions"):
+        with blamed_on("design.conditions"):
             self.set_by_conditions = {
                 self.layout.find(name).name for values in spec.conditions.values() for name in values
             }
@@ -176,7 +167,7 @@ class Goals:
         return Formula(text)
 
     def _read(self, key: str, texts: tuple[str, ...], *, conditions: bool) -> tuple[Formula, ...]:
-        with under_key(key):
+        with blamed_on(key):
             formulas = tuple(map(self.parse, dict.fromkeys(texts)))
             for formula in formulas:
                 if formula.is_condition != conditions:
@@ -215,7 +206,7 @@ class Goals:
         place = {objective.column: index for index, objective in enumerate(self.objectives)}
         labels = [objective.label for objective in self.objectives]
         numbers = np.full(len(place), np.nan)
-        with under_key(key):
+        with blamed_on(key):
             for name, number in given.items():
                 column = self.column_of(self.parse(name))
                 if column not in place:

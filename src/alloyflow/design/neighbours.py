@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.design.base_row import check_row
-from alloyflow.design.goals import Goals, Scope, at_condition, under_key
+from alloyflow.design.goals import Goals, Scope, at_condition
 from alloyflow.design.measured import conditions_of_test
 from alloyflow.design.problem import Problem
 from alloyflow.design.spec import DesignSpec
 from alloyflow.errors import UserError
+from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.dataset import Dataset
 from alloyflow.wording import exact, figure
 
@@ -61,7 +62,7 @@ def read_reference(spec: DesignSpec, dataset: Dataset, goals: Goals, columns: li
     cost = given.pop("cost", None) if goals.prices_elements else None
     targets = {(at, target): np.full(1, np.nan) for at in goals.conditions for target in goals.targets}
     inputs: dict[str, float | str] = dict.fromkeys(columns, np.nan)
-    with under_key("design.reference"):
+    with blamed_on("design.reference"):
         for written, value in given.items():
             at, bare = goals.split(written)
             column = goals.layout.find(bare)

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.design.appraisal import Appraisal
-from alloyflow.design.goals import CHANCE_OF_ALL, Goals, Scope, at_condition, chance_column, under_key
+from alloyflow.design.goals import CHANCE_OF_ALL, Goals, Scope, at_condition, chance_column
 from alloyflow.design.neighbours import nearest_rows
 from alloyflow.design.problem import Problem
 from alloyflow.design.ranking import distinct, entropy_weights, topsis
 from alloyflow.design.search import Search
 from alloyflow.design.spec import DesignSpec
+from alloyflow.tables.blame import blamed_on
 
 UTILITY = "utility"
 _SIGN = {"maximize": -1, "minimize": 1}
@@ -85,7 +86,7 @@ def sort_key(spec: DesignSpec, goals: Goals, table: pd.DataFrame, scope: Scope) 
     """Lowest first: the best of an objective, the lowest cost, and the highest of anything else."""
     if spec.sort_by is None:
         return np.zeros(len(table))
-    with under_key("design.sort_by"):
+    with blamed_on("design.sort_by"):
         if spec.sort_by in table:
             column, values = spec.sort_by, table[spec.sort_by].to_numpy()
         else:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from alloyflow.chemistry.composition import WHOLE
-from alloyflow.design.goals import under_key
 from alloyflow.design.outcome import Variable
 from alloyflow.design.spec import DesignSpec, VariableSpec
 from alloyflow.errors import UserError, nearest_choice
+from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.dataset import Dataset
 from alloyflow.tables.layout import Column
 
@@ -58,7 +58,7 @@ def read_value(dataset: Dataset, column: Column, value: Value) -> Value:
 
 
 def read_values(dataset: Dataset, key: str, given: Mapping[str, Value]) -> dict[str, Value]:
-    with under_key(key):
+    with blamed_on(key):
         pairs = [(settable(dataset, name), value) for name, value in given.items()]
         return {column.name: read_value(dataset, column, value) for column, value in pairs}
 
@@ -111,7 +111,7 @@ def read_steps(spec: DesignSpec, dataset: Dataset) -> tuple[dict[str, float], fl
     """The steps set for single columns, and the one for all others."""
     if not isinstance(spec.step, dict):
         return {}, spec.step
-    with under_key("design.step"):
+    with blamed_on("design.step"):
         own = {settable(dataset, name).name: step for name, step in spec.step.items() if name != "default"}
     return own, spec.step.get("default")
 

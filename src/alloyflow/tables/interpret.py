@@ -1,12 +1,12 @@
 """From a table of cells to named, typed columns with their roles and the composition that they spell."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from alloyflow.chemistry.composition import Amount, Composition, Unit
+from alloyflow.chemistry.composition import Amount, Composition
 from alloyflow.errors import UserError, nearest_choice
 from alloyflow.formula import Formula
 from alloyflow.tables.amounts import (
@@ -20,7 +20,7 @@ from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.blanks import fill_balance
 from alloyflow.tables.cells import as_text
 from alloyflow.tables.company import roles_by_company
-from alloyflow.tables.formula_strings import elements_spelled, expand
+from alloyflow.tables.expansion import find_formula_column, with_expansion
 from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.names import spelled_elements, split_header
 from alloyflow.tables.raw import RawTable
@@ -29,7 +29,7 @@ from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding, Table
 from alloyflow.tables.units import PERCENT_IN, known_unit
 from alloyflow.tables.values import Cells, read_categories, read_numbers
-from alloyflow.wording import quoted, rows_text, some
+from alloyflow.wording import quoted, some
 
 T = TypeVar("T")
 _MOST_CODES = 12
@@ -54,11 +54,11 @@ def interpret(raw: RawTable, spec: DatasetSpec, earlier: Sequence[Finding]) -> T
     bare = [column.name for column in columns if column.name in amounts and column.unit not in PERCENT_IN]
     if molar_ratios := len(bare) == len(amounts) and are_molar_ratios(frame[bare]):
         frame = ratios_in_percent(frame, amounts)
-    formula_column = _formula_column(frame, columns, amounts)
+    formula_column = find_formula_column(frame, columns, amounts)
     if formula_column is None:
         findings += found
     else:
-        frame, columns, amounts = _with_expansion(frame, columns, amounts, formula_column, findings)
+        frame, columns, amounts = with_expansion(frame, columns, amounts, formula_column, findings)
     layout = Layout(
         columns=tuple(_settled(column, frame[column.name], amounts, spec) for column in columns),
         composition=describe_composition(frame, amounts, spec.balance),
@@ -191,62 +191,6 @@ def _looks_coded(column: Column, cells: Cells) -> bool:
     if column.unit or column.role in ("label", "property") or not holds_codes(column.short):
         return False
     return 2 < len(codes) <= _MOST_CODES and bool(np.isin(codes, range(100)).all())
-
-
-def _formula_column(
-    frame: pd.DataFrame, columns: list[Column], amounts: Mapping[str, Amount]
-) -> Column | None:
-    """The column of composition strings, unless the element columns say as much in the same rows."""
-    for column in columns:
-        if column.kind != "category" or column.role not in ("label", "other", "composition"):
-            continue
-        spelled = elements_spelled(frame[column.name])
-        rows = frame[column.name].notna()
-        listed = {
-            s for name, amount in amounts.items() if frame[name][rows].notna().any() for s in amount.elements
-        }
-        if spelled and sum(spelled[symbol] for symbol in listed) < spelled.total() / 3:
-            return column
-    return None
-
-
-def _with_expansion(
-    frame: pd.DataFrame,
-    columns: list[Column],
-    amounts: Mapping[str, Amount],
-    source: Column,
-    findings: list[Finding],
-) -> tuple[pd.DataFrame, list[Column], dict[str, Amount]]:
-    """A column per element of the strings. Rows with no string may give those elements in columns."""
-    stated = split_header(source.header).unit
-    expanded, unit = expand(frame[source.name], stated if stated in ("wt%", "at%") else None)
-    has_string = frame[source.name].notna()
-    beside = {
-        amount.elements[0]: name
-        for name, amount in amounts.items()
-        if frame[name][has_string].isna().all()
-        and split_header(name).unit in (None, unit)
-        and frame[name].notna().any()
-    }
-    if beside:
-        given = frame[list(beside.values())].set_axis(list(beside), axis=1)
-        expanded = expanded.combine_first(given)
-        expanded = expanded.fillna(0).where(expanded.notna().any(axis=1))
-    frame = frame.drop(columns=list(beside.values()))
-    names = {symbol: f"{symbol} ({unit})" if symbol in frame else symbol for symbol in expanded}
-    kept = [column for column in columns if column.name in frame]
-    kept[kept.index(source)] = source.model_copy(update={"role": "label"})
-    added = [Column(name=name, header=name, short=symbol, unit=unit) for symbol, name in names.items()]
-    findings.append(Finding(f"Expanded {source.name} into {some(names.values(), 40)}, in {unit}."))
-    findings += unread_strings(source.name, has_string & expanded.isna().all(axis=1))
-    amounts = {name: Amount(elements=(symbol,), unit=cast(Unit, unit)) for symbol, name in names.items()}
-    return pd.concat([frame, expanded.rename(columns=names)], axis=1), kept + added, amounts
-
-
-def unread_strings(name: str, unread: pd.Series) -> list[Finding]:
-    rows = tuple(unread.index[unread])
-    text = f"{name} is no composition in {rows_text(rows)}, so every element is unknown there."
-    return [Finding(text, rows=rows, warning=True)] if rows else []
 
 
 def _settled(column: Column, values: pd.Series, amounts: Mapping[str, Amount], spec: DatasetSpec) -> Column:

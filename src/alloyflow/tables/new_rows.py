@@ -10,8 +10,9 @@ from alloyflow.formula import Formula, quote
 from alloyflow.tables.amounts import element_columns, ratios_in_percent
 from alloyflow.tables.blanks import fill_balance, fill_blanks
 from alloyflow.tables.cells import as_text
+from alloyflow.tables.expansion import unread_strings
 from alloyflow.tables.formula_strings import expand
-from alloyflow.tables.interpret import read_columns, unread_strings
+from alloyflow.tables.interpret import read_columns
 from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.names import split_header
 from alloyflow.tables.raw import RawTable

@@ -1,7 +1,7 @@
 """Columns whose values say again what a result says, whatever their headers are."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 import pandas as pd
@@ -27,10 +27,10 @@ def restatements(
     for text, reading, least in _readings(frame, targets, results):
         reading = reading.where(np.isfinite(reading))
         # Ranks among different rows agree only roughly, so this merely picks the pairs worth ranking anew.
-        for place in np.flatnonzero(np.abs(_correlations(ranks, reading.rank().to_numpy())) > 0.8):
-            pair = pd.concat([frame[suspects[place]], reading], axis=1).dropna()
+        for name in compress(suspects, np.abs(_correlations(ranks, reading.rank().to_numpy())) > 0.8):
+            pair = pd.concat([frame[name], reading], axis=1).dropna()
             if pair.nunique().min() >= _FEWEST_VALUES and abs(pair.corr("spearman").iloc[0, 1]) >= least:
-                found.setdefault(suspects[place], text)
+                found.setdefault(name, text)
     return found
 
 
