@@ -9,6 +9,7 @@ from pathlib import Path
 from alloyflow.errors import UserError, nearest_choice
 from alloyflow.record.folder import OUTPUTS, UNFINISHED
 from alloyflow.record.manifest import MANIFEST, Manifest, read_manifest
+from alloyflow.wording import some
 
 STORE = Path("mlruns")
 ARTIFACTS = "artifacts"
@@ -33,7 +34,7 @@ def find_run(name: str | PathLike[str]) -> Path:
     matches = [run for run in runs if (run[1].run_id or "").startswith(start)]
     matches = matches or [run for run in runs if any(child.startswith(start) for child in run[1].child_ids)]
     if len(matches) > 1:
-        ids = ", ".join(str(manifest.run_id)[:12] for _, manifest in matches[:10])
+        ids = some(str(manifest.run_id)[:12] for _, manifest in matches)
         raise UserError(f"'{name}' is the start of {len(matches)} runs' ids ({ids}). Give more of the id.")
     if not matches:
         choice = nearest_choice(name, ["latest", *(str(folder) for folder, _ in reversed(runs))])

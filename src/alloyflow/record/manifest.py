@@ -2,6 +2,7 @@
 
 import json
 import platform
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -17,7 +18,7 @@ MANIFEST = "run.json"
 
 _LIBRARIES = (
     "alloyflow", "numpy", "scipy", "pandas", "scikit-learn", "xgboost", "xgboost-cpu",
-    "lightgbm", "gplearn", "torch", "shap", "optuna", "pymoo", "skops", "mlflow",
+    "lightgbm", "gplearn", "torch", "optuna", "pymoo", "skops", "mlflow",
 )  # fmt: skip
 
 
@@ -61,8 +62,6 @@ def read_manifest(folder: Path) -> Manifest:
 def library_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
-        try:
+        with suppress(PackageNotFoundError):
             versions[library] = version(library)
-        except PackageNotFoundError:
-            continue
     return versions

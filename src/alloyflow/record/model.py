@@ -16,6 +16,7 @@ from alloyflow.record import packing
 from alloyflow.record.table import read_dataset, write_dataset
 from alloyflow.schema import Note, Spec
 from alloyflow.tables.dataset import Dataset, read_like
+from alloyflow.wording import CAVEATS, quoted, some
 
 MODEL = "model"
 _BLUEPRINTS = "blueprints.json"
@@ -70,7 +71,7 @@ def input_columns(dataset: Dataset, predictors: Mapping[str, Predictor]) -> tupl
 
 def labelled(table: pd.DataFrame, label: str) -> pd.DataFrame:
     """With a last column, `data`, if the table rests on simulated or stand-in data."""
-    if label not in ("simulated", "stand_in"):
+    if label not in CAVEATS:
         return table
     return pd.concat([table, pd.Series(label, index=table.index, name="data", dtype="str")], axis=1)
 
@@ -119,7 +120,7 @@ class StoredModel:
             new = rows[name].dropna()
             new = new[~new.isin(self.dataset.frame[name])]
             if len(new):
-                values = ", ".join(repr(value) for value in new.unique()[:5])
+                values = some(map(quoted, new.unique()), 5)
                 text = (
                     f"'{name}' has values that the run never saw in {len(new)} of {len(rows)} rows: {values}."
                 )

@@ -9,6 +9,7 @@ from alloyflow.compute.spec import ComputeSpec
 from alloyflow.record.manifest import library_versions
 from alloyflow.record.stored import StoredRun
 from alloyflow.settings import StudySpec, TrackingSpec
+from alloyflow.wording import some
 
 _COMPARED = ("metrics", "predictions", "importance", "trials", "designs", "comparison")
 # As a share of a column's largest value.
@@ -36,8 +37,7 @@ def differences(old: StoredRun, new: StoredRun) -> tuple[str, ...]:
         elif len(before) != len(after):
             found.append(f"{name}.csv had {len(before)} rows and now has {len(after)}.")
         elif changes := list(_changed_columns(before, after)):
-            more = f", and {len(changes) - 4} more columns" if len(changes) > 4 else ""
-            found.append(f"{name}.csv differs in {', '.join(changes[:4])}{more}.")
+            found.append(f"{name}.csv differs in {some(changes, 4)}.")
     return tuple(found)
 
 
