@@ -5,6 +5,7 @@ import pytest
 
 from alloyflow.errors import UserError
 from alloyflow.tables.dataset import load_dataset, read_like
+from alloyflow.tables.new_rows import foreign_elements
 from alloyflow.tables.spec import DatasetSpec
 
 
@@ -45,3 +46,10 @@ def test_a_category_is_one_however_the_table_or_new_rows_spell_it(load):
     assert dataset.frame["Quench"].tolist() == ["water"] * 4 + ["Oil"]
     new = pd.DataFrame({"Mn": 1.0, "Quench": ["WATER", "oil", "brine"]})
     assert read_like(new, dataset.layout, dataset.inputs)[0]["Quench"].tolist() == ["water", "Oil", "brine"]
+
+
+def test_the_rows_with_an_element_that_the_table_lacks_are_known(load, heats):
+    dataset = load(heats)
+    new = heats.head(3).assign(Nb=[0, 0.05, None], Ti=0, Fe=97)
+    rows, _ = read_like(new, dataset.layout, dataset.inputs, keep_extras=True)
+    assert foreign_elements(rows, dataset.layout).to_dict("list") == {"Nb": [False, True, False]}

@@ -63,22 +63,28 @@ def conform(
     frame = frame[[column.name for column in layout.columns]]
     if keep_extras:
         frame = frame.assign(**{header: _as_given(cells) for header, cells in extras.items()})
-    return frame, [*findings, *filled, *_foreign_elements(extras, layout)]
+    findings += filled
+    if foreign := list(foreign_elements(pd.DataFrame(extras), layout)):
+        text = f"The models know nothing of {some(foreign)}, so these rows are predicted as if they had none."
+        findings.append(Finding(text, warning=True))
+    return frame, findings
 
 
 def _as_given(cells: np.ndarray) -> pd.Series:
     return pd.Series([as_text(cell) or None for cell in cells], dtype="str")
 
 
-def _foreign_elements(extras: dict[str, np.ndarray], layout: Layout) -> list[Finding]:
+def foreign_elements(rows: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """For each element that the rows add to those of the layout, which rows have some."""
+    known = {name for column in layout.columns for name in (column.name, column.header)}
+    extras = [header for header in rows if header not in known and layout.composition.amounts]
     columns = [Column(name=header, header=header, **split_header(header)._asdict()) for header in extras]
-    foreign = [
-        name
-        for name, symbols in element_columns(columns, ()).items()
-        if symbols != (layout.composition.balance,) and (Cells.of(extras[name]).plain > 0).any()
-    ]
-    text = f"The models know nothing of {some(foreign)}, so these rows are predicted as if they had none."
-    return [Finding(text, warning=True)] if foreign and layout.composition.amounts else []
+    has_some = {}
+    for name, symbols in element_columns(columns, ()).items():
+        cells = Cells.of(rows[name].to_numpy(object, na_value=""))
+        if symbols != (layout.composition.balance,) and (cells.plain > 0).any():
+            has_some[name] = (cells.plain > 0)[cells.of_row]
+    return pd.DataFrame(has_some, index=rows.index)
 
 
 def _with_elements(frame: pd.DataFrame, layout: Layout, file: str, findings: list[Finding]) -> pd.DataFrame:
