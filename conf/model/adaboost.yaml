@@ -1,4 +1,3 @@
-# @package models.adaboost
 description: The weighted median of shallow trees, each grown on the rows that the last found hard.
 estimator: sklearn.ensemble.AdaBoostRegressor
 params: {n_estimators: 50, learning_rate: 1.0}

@@ -1,4 +1,3 @@
-# @package models.attention
 description: A small transformer whose attention ranks the inputs (needs PyTorch)
 estimator: alloyflow.learn.models.attention.AttentionRegressor
 requires: attention

@@ -1,4 +1,3 @@
-# @package models.auto
 description: A blend of unlike models, weighted inside each fold. It needs no tuning.
 members:
   gaussian_process:

@@ -1,4 +1,3 @@
-# @package models.bagging
 description: The mean of trees grown on samples of the rows and of the inputs.
 estimator: sklearn.ensemble.BaggingRegressor
 params: {n_estimators: 50}

@@ -1,4 +1,3 @@
-# @package models.decision_tree
 description: One regression tree.
 estimator: sklearn.tree.DecisionTreeRegressor
 params: {min_samples_leaf: 2}

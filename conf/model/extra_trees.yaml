@@ -1,4 +1,3 @@
-# @package models.extra_trees
 description: The mean of trees with random thresholds; smoother than a random forest.
 estimator: sklearn.ensemble.ExtraTreesRegressor
 params: {n_estimators: 100, max_features: 1.0}

@@ -1,4 +1,3 @@
-# @package models.formula
 description: Your own equation, in models.formula.params.expression, with any constants fitted in the fold.
 estimator: alloyflow.learn.models.formula.FormulaRegressor
 params:

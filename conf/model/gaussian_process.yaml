@@ -1,4 +1,3 @@
-# @package models.gaussian_process
 description: A Gaussian process with a length scale per input and an error shared within each alloy.
 estimator: alloyflow.learn.models.gaussian_process.GaussianProcess
 params: {kernel: matern32, alpha: 0.0001}

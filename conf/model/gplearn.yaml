@@ -1,4 +1,3 @@
-# @package models.gplearn
 description: An equation from the gplearn library, as one evolved tree
 estimator: alloyflow.learn.models.symbolic.gplearn_regressor.GplearnRegressor
 params:

@@ -1,4 +1,3 @@
-# @package models.gradient_boosting
 description: Friedman's gradient boosting, as in scikit-learn.
 estimator: alloyflow.learn.models.boosting.GradientBoosting
 params:

@@ -1,4 +1,3 @@
-# @package models.knn
 description: The mean of the nearest rows, weighted by closeness.
 estimator: sklearn.neighbors.KNeighborsRegressor
 # A search tree gains little with this many inputs, and a saved run cannot hold one.

@@ -1,4 +1,3 @@
-# @package models.lasso
 description: Least squares that sets weak coefficients to zero.
 estimator: sklearn.linear_model.Lasso
 params: {alpha: 0.01, max_iter: 10000}

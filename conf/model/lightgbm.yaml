@@ -1,4 +1,3 @@
-# @package models.lightgbm
 description: LightGBM's leaf-wise gradient boosting.
 estimator: lightgbm.LGBMRegressor
 params:

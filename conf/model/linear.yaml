@@ -1,4 +1,3 @@
-# @package models.linear
 description: Least squares.
 estimator: sklearn.linear_model.LinearRegression
 scale_inputs: standard

@@ -1,4 +1,3 @@
-# @package models.mlp
 description: A small neural network, trained by L-BFGS, Adam, RMSprop or SGD.
 estimator: alloyflow.learn.models.network.Network
 params: {layers: 1, units: 64, solver: lbfgs, alpha: 1.0, learning_rate: 0.003, max_iter: 300}

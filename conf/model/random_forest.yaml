@@ -1,4 +1,3 @@
-# @package models.random_forest
 description: The mean of trees grown on resampled rows.
 estimator: sklearn.ensemble.RandomForestRegressor
 params: {n_estimators: 100, max_features: 0.7}

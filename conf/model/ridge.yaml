@@ -1,4 +1,3 @@
-# @package models.ridge
 description: Least squares with shrunken coefficients.
 estimator: sklearn.linear_model.Ridge
 params: {alpha: 1.0}

@@ -1,4 +1,3 @@
-# @package models.svr
 description: Support vector regression with an RBF kernel.
 estimator: sklearn.svm.SVR
 params: {kernel: rbf, C: 10.0, epsilon: 0.05, gamma: scale}

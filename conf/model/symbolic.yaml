@@ -1,4 +1,3 @@
-# @package models.symbolic
 description: An equation in your own columns and units, by multigene genetic programming
 estimator: alloyflow.learn.models.symbolic.regressor.SymbolicRegressor
 params:

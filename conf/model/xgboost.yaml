@@ -1,4 +1,3 @@
-# @package models.xgboost
 description: XGBoost's regularised gradient boosting.
 estimator: xgboost.XGBRegressor
 params:

@@ -1,4 +1,3 @@
-# @package selectors.attention
 description: Keep the inputs that a small transformer attends to most (needs PyTorch)
 estimator: alloyflow.learn.selectors.AttentionSelector
 requires: attention

@@ -1,4 +1,3 @@
-# @package selectors.correlation
 description: Of each pair of inputs with |r| above the threshold, drop the less useful
 estimator: alloyflow.learn.selectors.CorrelationSelector
 params:

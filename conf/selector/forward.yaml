@@ -1,4 +1,3 @@
-# @package selectors.forward
 description: Add inputs one at a time while the score on held-out alloys improves
 estimator: alloyflow.learn.selectors.ForwardSelector
 params:

@@ -1,2 +1,1 @@
-# @package selectors.none
 description: Keep every input

@@ -3,7 +3,17 @@
 Modules named `spec` import nothing heavier than this one, so a config error answers at once.
 """
 
+from os import PathLike
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict
+
+
+def as_several(given: Any) -> Any:
+    """Where a list is asked for, one name stands for a list of one, and `null` for none."""
+    if given is None:
+        return ()
+    return (given,) if isinstance(given, str | PathLike) else given
 
 
 class Spec(BaseModel):

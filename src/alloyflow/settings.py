@@ -8,12 +8,12 @@ from alloyflow.compute.spec import ComputeSpec
 from alloyflow.design.spec import DesignSpec, OptimizerSpec
 from alloyflow.learn.spec import LearnSpec
 from alloyflow.paper import PaperSpec
-from alloyflow.schema import Spec
+from alloyflow.schema import Spec, as_several
 from alloyflow.tables.spec import DatasetSpec
 
 FigureFormats = Annotated[
     tuple[Literal["png", "svg", "pdf"], ...],
-    BeforeValidator(lambda given: (given,) if isinstance(given, str) else given),
+    BeforeValidator(as_several),
 ]
 
 

@@ -7,9 +7,9 @@ from alloyflow.compute.pool import Compute
 from alloyflow.design.checks import check_design
 from alloyflow.design.outcome import Designs
 from alloyflow.design.stage import design_alloys
-from alloyflow.learn.blanks import judge_imputers
 from alloyflow.learn.checks import check_learning
 from alloyflow.learn.explain import explain_models
+from alloyflow.learn.imputers.judging import judge_imputers
 from alloyflow.learn.stage import validate_models
 from alloyflow.result import Result
 from alloyflow.settings import StudySpec

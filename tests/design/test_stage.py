@@ -359,4 +359,4 @@ def test_limits_at_298_and_873_kelvin_hold_together_on_the_austenitic_table(stud
     assert len(table) >= 5
     for temperature, limit in ((298, 220), (873, 120)):
         forecast = stainless.models.chosen["YS"].forecast(table.assign(test_temperature=float(temperature)))
-        assert (forecast.chance_below(limit) <= 0.1).all()
+        assert (forecast.quantile(0.1) >= limit).all()

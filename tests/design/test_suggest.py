@@ -61,7 +61,8 @@ def test_expected_improvement_is_the_integral_of_the_chance_of_beating_the_best(
     candidate = at_room[steel.dataset.alloy[at_room.index] == best.idxmax()][:1].eval("C = C + 0.005")
     sheet, _ = next_experiments(steel, 1, candidate, maximize="YS")
     levels = best.max() + np.linspace(0, 300, 3000)
-    chances = 1 - steel.models.chosen["YS"].forecast(candidate).chance_below(levels)
+    shares = np.linspace(0, 1, 2001)
+    chances = 1 - np.interp(levels, steel.models.chosen["YS"].forecast(candidate).quantile(shares), shares)
     assert sheet.at[0, "expected_improvement"] == pytest.approx(trapezoid(chances, levels), rel=0.03)
 
 

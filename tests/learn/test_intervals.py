@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import lognorm, norm
 
 from alloyflow.learn.intervals import Forecast, Guess, calibrate
 
@@ -41,13 +42,14 @@ def test_coverage_holds_near_and_far_when_errors_grow_with_distance():
 
 
 @pytest.mark.parametrize("log", [False, True])
-def test_chances_invert_quantiles(log):
-    measured = np.random.default_rng(0).lognormal(3, 0.2, 300)
-    forecast = forecast_of(
-        guess_of([20, 30]), calibrate(guess_of(np.full(300, 20)), measured, np.arange(300), log=log)
+def test_quantiles_are_those_of_the_errors(log):
+    truth = lognorm(0.2, scale=20) if log else norm(20, 3)
+    measured = truth.rvs(3000, random_state=0)
+    calibration = calibrate(guess_of(np.full(3000, 20)), measured, np.arange(3000), log=log)
+    levels = np.array([0.05, 0.3, 0.9, 0.99])
+    np.testing.assert_allclose(
+        forecast_of(guess_of([20]), calibration).quantile(levels), truth.ppf(levels), rtol=0.02
     )
-    for level in (0.05, 0.3, 0.9, 0.99):
-        np.testing.assert_allclose(forecast.chance_below(forecast.quantile(level)), level, atol=0.006)
 
 
 def test_a_property_that_cannot_be_negative_has_no_negative_bound():

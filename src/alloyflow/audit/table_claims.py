@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from alloyflow.audit.protocol import numeric_columns
 from alloyflow.audit.verdicts import Verdict, on_names, on_number
 from alloyflow.compute.pool import Compute
-from alloyflow.learn.blanks import EVERY_CELL, recover
+from alloyflow.learn.imputers.judging import EVERY_CELL, recover
 from alloyflow.learn.outcome import Recovery
 from alloyflow.paper import ImputerClaim, PaperSpec
 from alloyflow.tables.dataset import Dataset

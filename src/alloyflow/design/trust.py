@@ -37,13 +37,14 @@ def space_notes(problem: Problem) -> Iterator[Note]:
     rest = "".join(f" {variable.name} makes up the rest." for variable in space.remainders)
     rest += "".join(f" It has {rule.text}." for rule in space.at_most)
     yield Note(text=f"The design varies {', '.join(ranges)}.{rest}")
-    fixed = {space.layout.find(name).name for name in spec.fixed}
-    if from_base := {name: value for name, value in space.held.items() if name not in fixed}:
+    tested = conditions_of_test(space)
+    stated = {space.layout.find(name).name for name in spec.fixed}.union(*tested.values())
+    if from_base := {name: value for name, value in space.held.items() if name not in stated}:
         which = "the most typical" if spec.base is None else "design.base"
         yield Note(text=f"Held at the values of row {space.base_row} ({which}): {assignments(from_base)}.")
     if not spec.variables or ELEMENTS in spec.variables:
         yield from _ways_to_vary_more(problem, list(from_base))
-    for name, values in conditions_of_test(space).items():
+    for name, values in tested.items():
         if values:
             yield Note(text=f"Test conditions{f' of {name}' if name else ''}: {assignments(values)}.")
     if single := [variable.name for variable in space.searched if not top_level(variable)]:
@@ -83,7 +84,7 @@ def trust_warnings(problem: Problem, standard: Standard) -> Iterator[Note]:
     for text in (
         *_outside(problem, standard),
         *_rare_elements(problem),
-        *_weaker_promises(problem, standard),
+        *_weaker_promises(problem),
     ):
         yield Note(text=text, warning=True)
 
@@ -117,7 +118,7 @@ def _rare_elements(problem: Problem) -> Iterator[str]:
         )
 
 
-def _weaker_promises(problem: Problem, standard: Standard) -> Iterator[str]:
+def _weaker_promises(problem: Problem) -> Iterator[str]:
     limited = {target for _, target in problem.goals.terms(*problem.goals.limits)}
     if blind := [target for target in problem.appraiser.uncalibrated if target in limited]:
         yield (

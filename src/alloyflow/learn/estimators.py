@@ -60,7 +60,10 @@ def _estimator_class(path: str) -> type:
     try:
         module = import_module(module_name)
     except ImportError as error:
-        raise UserError(f"Cannot import the estimator '{path}': {error}. Install its package.") from error
+        raise UserError(
+            f"Cannot import the estimator '{path}': {error}. "
+            "Install its package, or name its folder in PYTHONPATH."
+        ) from error
     except OSError as error:
         raise UserError(
             f"'{path}' is installed but does not load: {error}. It may need OpenMP: "

@@ -1,7 +1,7 @@
 """The unit of work: prepared rows and one estimator give predictions."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.dummy import DummyRegressor
@@ -11,40 +11,12 @@ from alloyflow.errors import UserError
 from alloyflow.formula import Formula, quote
 from alloyflow.learn.estimators import build, fit_with_groups, predict, working_unit
 from alloyflow.learn.preparation import Fold
+from alloyflow.learn.scaling import Scaling, is_skewed, knees_of
 from alloyflow.learn.spec import EstimatorSpec, ModelSpec
 
 _FORMULA_MODEL = "alloyflow.learn.models.formula.FormulaRegressor"
 _LARGEST_LOG = 300
 _TINY_INPUT = 1e-6
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """Each column is squeezed logarithmically above its `knee` (0 for none), shifted and scaled."""
-
-    knee: np.ndarray
-    shift: np.ndarray
-    scale: np.ndarray
-
-    @classmethod
-    def learn(cls, values: np.ndarray, how: str, knee: np.ndarray) -> Self:
-        zeros, ones = np.zeros(values.shape[1]), np.ones(values.shape[1])
-        values = cls(knee, zeros, ones).apply(values)
-        if how == "standard":
-            shift, scale = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
-        elif how == "minmax":
-            shift = np.nanmin(values, axis=0)
-            scale = np.nanmax(values, axis=0) - shift
-        else:
-            shift, scale = zeros, ones
-        return cls(knee, shift, np.where(scale > 0, scale, 1.0))
-
-    def apply(self, values: np.ndarray) -> np.ndarray:
-        if self.knee.any():
-            values = np.where(
-                self.knee > 0, np.arcsinh(values / np.where(self.knee > 0, self.knee, 1)), values
-            )
-        return (values - self.shift) / self.scale
 
 
 @dataclass(frozen=True)
@@ -86,7 +58,7 @@ def fit(fold: Fold, model: ModelSpec) -> Fitted:
         baseline = fit(fold, formula)
     # A formula states the target itself, whatever scale the other models learn on.
     log = not model.named_inputs and (
-        setup.log or (model.even_target and baseline is None and _is_skewed(fold))
+        setup.log or (model.even_target and baseline is None and is_skewed(fold))
     )
     target = _on_scale(fold.measured, log)
     if baseline is not None:
@@ -97,7 +69,7 @@ def fit(fold: Fold, model: ModelSpec) -> Fitted:
     if model.named_inputs:
         columns = np.flatnonzero([feature.kind != "unseen" for feature in fold.features])
     values = fold.train[:, columns]
-    knee = _knees(fold, columns) if model.even_inputs else np.zeros(len(columns))
+    knee = knees_of(fold, columns) if model.even_inputs else np.zeros(len(columns))
     scaling = Scaling.learn(values, model.scale_inputs, knee)
     estimator = _estimator(fold, model, columns) if len(columns) else DummyRegressor()
     # An estimator that takes names states an equation, which must be in the table's units.
@@ -179,35 +151,6 @@ def _library_error(estimator: Any) -> type[Exception]:
 
 def _on_scale(values: np.ndarray, log: bool) -> np.ndarray:
     return np.log(values) if log else values
-
-
-def _skew(values: np.ndarray) -> float:
-    centred = values - values.mean()
-    return float(np.mean(centred**3) / (np.mean(centred**2) ** 1.5 or 1.0))
-
-
-def _is_skewed(fold: Fold) -> bool:
-    """Whether the target is positive, has a long upper tail, and is far more symmetric as a logarithm."""
-    measured = fold.measured
-    return bool(measured.min() > 0 and _skew(measured) > max(1, 2 * abs(_skew(np.log(measured)))))
-
-
-def _knees(fold: Fold, columns: np.ndarray) -> np.ndarray:
-    """Times, doses and concentrations act by their logarithm. They show it by spanning decades."""
-    knees = np.zeros(len(columns))
-    for position, column in enumerate(columns):
-        values = fold.train[:, column]
-        positive = values[values > 0]
-        is_element = fold.features[column].source in fold.setup.layout.composition.amounts
-        if (
-            fold.features[column].kind == "number"
-            and not is_element
-            and np.nanmin(values) >= 0
-            and len(positive)
-        ):
-            low, high = np.quantile(positive, [0.02, 0.98])
-            knees[position] = low if high > 30 * low and _skew(positive) > 1 else 0.0
-    return knees
 
 
 def _named_in(equation: str, fold: Fold) -> np.ndarray:

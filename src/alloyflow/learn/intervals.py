@@ -138,16 +138,6 @@ class Forecast:
         bound = self.predicted + error
         return bound if self.signed else np.maximum(bound, np.minimum(self.predicted, 0))
 
-    def chance_below(self, limit: float | np.ndarray) -> np.ndarray:
-        if self.calibration is None:
-            return self.predicted * limit * np.nan
-        if self.calibration.spread.log:
-            gap = np.log(np.maximum(limit, 1e-300) / self.predicted)
-        else:
-            gap = limit - self.predicted
-        score = np.abs(gap) / self.calibration.spread.at(self.guess)
-        return 0.5 + np.sign(gap) * np.interp(score, self.calibration.scores, self.calibration.levels) / 2
-
     def columns(self) -> dict[str, np.ndarray]:
         """`predicted`, the 90% interval as `lower` and `upper`, and `in_domain`."""
         return {

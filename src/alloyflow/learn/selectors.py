@@ -17,6 +17,9 @@ from alloyflow.learn.models.arguments import alloy_ids, check_least
 from alloyflow.learn.models.attention import AttentionRegressor
 from alloyflow.learn.rows import deal
 
+# A forward selection judges some hundreds of sets, and a sample of this size ranks them as all rows would.
+_MOST_ROWS_JUDGED = 2000
+
 
 class QuickKernelRidge(RegressorMixin, BaseEstimator):
     """The selectors' default judge: a linear plus a radial kernel, spanned by a few of the rows.
@@ -52,10 +55,11 @@ class _Judge:
 
     def __init__(self, selector: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
         check_least(selector, folds=2)
-        fold = deal(alloy_ids(groups, len(y)), selector.folds, selector.random_state)
+        sample = np.sort(np.random.default_rng(selector.random_state).permutation(len(y))[:_MOST_ROWS_JUDGED])
+        fold = deal(alloy_ids(groups, len(y))[sample], selector.folds, selector.random_state)
         self.held_out = [fold == number for number in np.unique(fold)]
         self.estimator = QuickKernelRidge() if selector.estimator is None else clone(selector.estimator)
-        self.X, self.y = X, y
+        self.X, self.y = X[sample], y[sample]
 
     def q2(self, columns: np.ndarray) -> float:
         X, y = self.X[:, columns], self.y

@@ -6,14 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from alloyflow.errors import nearest_choice
-from alloyflow.schema import Spec
+from alloyflow.schema import Spec, as_several
 
 Metric = Literal["mae", "rmse", "q2"]
 
-# One name stands for a list of one.
-Names = Annotated[
-    tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)
-]
+Names = Annotated[tuple[str, ...], BeforeValidator(as_several)]
 
 MOST_TRIALS = 10_000
 _MODULE_OF_EXTRA = {"attention": "torch"}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from alloyflow.schema import Spec
+from alloyflow.schema import Spec, as_several
 from alloyflow.tables.simulation_spec import SimulationSpec
 
 Role = Literal["composition", "processing", "microstructure", "condition", "property", "label", "other"]
@@ -19,12 +19,6 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else value
 
 
-def _as_several(value: Any) -> Any:
-    if value is None:
-        return ()
-    return (value,) if isinstance(value, str | PathLike) else value
-
-
 def _codec(name: str) -> str:
     try:
         return codecs.lookup(name).name.removesuffix("-sig")
@@ -35,7 +29,7 @@ def _codec(name: str) -> str:
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_several)]
 
 
 class Source(Spec):

@@ -16,15 +16,21 @@ from alloyflow.learn.outcome import Recovery
 _PARTS = 10
 # A sample of this many rows ranks imputers as well as a longer table does.
 _MOST_ROWS = 1000
+# With many columns, a round of chained equations is dear, and those with a weak penalty never settle.
+_WIDE, _ROUNDS_IF_WIDE = 50, 10
 
 
-def candidates(non_negative: Sequence[bool] | None = None) -> dict[str, Any]:
-    """The imputers on offer by their names in the config, the simplest first."""
+def candidates(non_negative: Sequence[bool] | None = None, columns: int = 0) -> dict[str, Any]:
+    """The imputers on offer for so many columns, by their names in the config, the simplest first."""
+    rounds = {"max_iter": _ROUNDS_IF_WIDE} if columns > _WIDE else {}
     return {
         "median": SimpleImputer(strategy="median", keep_empty_features=True),
         "mean": SimpleImputer(strategy="mean", keep_empty_features=True),
         "knn": NeighbourImputer(),
-        **{f"mice_{kind}": Mice(kind, non_negative=non_negative) for kind in ("ridge", "lasso", "linear")},
+        **{
+            f"mice_{kind}": Mice(kind, non_negative=non_negative, **rounds)
+            for kind in ("ridge", "lasso", "linear")
+        },
     }
 
 
@@ -91,7 +97,7 @@ class AutoImputer(Imputer):
 
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         X = self._checked(X, reset=True)
-        offered, blanks = candidates(self.non_negative), np.isnan(X).sum(axis=0)
+        offered, blanks = candidates(self.non_negative, X.shape[1]), np.isnan(X).sum(axis=0)
         self.scores_: dict[str, float] = {}
         if blanks.any():
             scores = hide_and_recover(

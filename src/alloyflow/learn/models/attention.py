@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from importlib.util import find_spec
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -62,14 +62,20 @@ class AttentionRegressor(RegressorMixin, BaseEstimator):
         seed = int(np.random.default_rng(self.random_state).integers(2**31))
         watched = deal(alloy_ids(groups, len(y)), _WATCH_ONE_IN, seed) == 0
         inputs, target = self._scaled(X), (y - self.target_mean_) / (self.target_scale_ or 1.0)
-        self.weights_, self.steps_ = network.train(inputs, target, watched, self, seed)
-        self.attention_weights_ = network.run(self.weights_, inputs, self)[1].mean(axis=0)
+        self.weights_, self.steps_ = network.train(inputs, target, watched, self._settings, seed)
+        self.attention_weights_ = network.run(self.weights_, inputs, self._settings)[1].mean(axis=0)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "weights_")
         inputs = self._scaled(validate_data(self, X, dtype=np.float64, reset=False))
-        return _network().run(self.weights_, inputs, self)[0] * self.target_scale_ + self.target_mean_
+        return (
+            _network().run(self.weights_, inputs, self._settings)[0] * self.target_scale_ + self.target_mean_
+        )
+
+    @property
+    def _settings(self) -> SimpleNamespace:
+        return SimpleNamespace(**self.get_params())
 
     def _scaled(self, X: np.ndarray) -> np.ndarray:
         """Standardized, with the tails drawn in: a rare element can lie twenty deviations out."""

@@ -6,7 +6,7 @@ from one local generator, so fits in parallel threads do not disturb each other.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
 
 import numpy as np
 import torch
@@ -14,10 +14,9 @@ from torch.nn import functional
 
 from alloyflow.errors import UserError
 
-if TYPE_CHECKING:
-    from alloyflow.learn.models.attention import AttentionRegressor
-
 Weights = dict[str, torch.Tensor]
+Settings = SimpleNamespace
+"""The parameters of `AttentionRegressor`."""
 
 # Tokens attend only to this many inputs, those most favoured so far. With 140 descriptors that is 2.5 times
 # as fast, and it keeps the cost linear in their number.
@@ -41,7 +40,7 @@ def _one_thread() -> Iterator[None]:
 
 @_one_thread()
 def train(
-    X: np.ndarray, y: np.ndarray, watched: np.ndarray, settings: "AttentionRegressor", seed: int
+    X: np.ndarray, y: np.ndarray, watched: np.ndarray, settings: Settings, seed: int
 ) -> tuple[dict[str, np.ndarray], int]:
     """The weights that did best on the `watched` rows, which are not trained on, and the step that gave them."""
     device = torch.device(_device(settings.device))
@@ -83,7 +82,7 @@ def train(
 
 
 @_one_thread()
-def run(weights: dict[str, np.ndarray], X: np.ndarray, settings: "AttentionRegressor") -> list[np.ndarray]:
+def run(weights: dict[str, np.ndarray], X: np.ndarray, settings: Settings) -> list[np.ndarray]:
     """Each row's prediction, and its attention to each input.
 
     On the CPU and in double precision, so that a row's result does not depend on the rows beside it.
@@ -121,7 +120,7 @@ def _initial_weights(inputs: int, layers: int, width: int, generator: torch.Gene
 
 
 def _forward(
-    weights: Weights, x: torch.Tensor, settings: "AttentionRegressor", drop: Callable = lambda values: values
+    weights: Weights, x: torch.Tensor, settings: Settings, drop: Callable = lambda values: values
 ) -> tuple[torch.Tensor, torch.Tensor]:
     def dense(name: str, values: torch.Tensor) -> torch.Tensor:
         return functional.linear(values, weights[name], weights[f"{name}_bias"])
@@ -144,6 +143,6 @@ def _forward(
     return predicted[:, 0], attention
 
 
-def _in_parts(weights: Weights, x: torch.Tensor, settings: "AttentionRegressor") -> list[torch.Tensor]:
+def _in_parts(weights: Weights, x: torch.Tensor, settings: Settings) -> list[torch.Tensor]:
     parts = [_forward(weights, rows, settings) for rows in x.split(_TOKENS_AT_ONCE // x.shape[1] + 1)]
     return [torch.cat(outputs) for outputs in zip(*parts, strict=True)]

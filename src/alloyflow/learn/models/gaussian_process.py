@@ -98,7 +98,6 @@ class GaussianProcess(RegressorMixin, BaseEstimator):
         self.slopes_ = scale * covariance.trend * weights @ self.centres_
         self.intercept_ = float(level + scale * LEVEL_VARIANCE * weights.sum())
         # Standard deviations, in the target's unit.
-        self.signal_ = float(scale * np.sqrt(covariance.signal))
         self.noise_ = float(scale * np.sqrt(noise.min()))
         self.alloy_noise_ = float(scale * np.sqrt(covariance.alloy))
         return self

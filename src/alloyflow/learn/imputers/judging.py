@@ -48,5 +48,5 @@ def _recover(
     frame: pd.DataFrame, name: str, non_negative: list[bool], alloy: np.ndarray | None, rounds: int, seed: int
 ) -> Recovery:
     return hide_and_recover(
-        frame, {name: candidates(non_negative)[name]}, groups=alloy, rounds=rounds, seed=seed
+        frame, {name: candidates(non_negative, frame.shape[1])[name]}, groups=alloy, rounds=rounds, seed=seed
     )
