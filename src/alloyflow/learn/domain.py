@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from sklearn.tree import ExtraTreeRegressor
 
+from alloyflow.learn.distances import distance_factors
 from alloyflow.learn.estimators import working_unit
 from alloyflow.learn.preparation import Fold
 from alloyflow.learn.scores import alloy_weights, weighted_quantile
 
 _NEIGHBOURS = 3
 _MOST_REFERENCE_ROWS = 3000
-_ROWS_PER_BATCH = 1000
+# Distances held at once: few enough to stay in the processor's cache.
+_BATCH = 100_000
 # The share of an input's measured range by which a row may leave it.
 _RANGE_MARGIN = 0.25
 # In wt%, 1 ppm: ten of boron already change a steel.
@@ -75,13 +76,22 @@ class Domain:
         if not len(self.columns):
             return Nearness(np.zeros(len(features)), overreach)
         points = np.nan_to_num((features[:, self.columns] - self.centre) * self.stretch)
-        k = min(_NEIGHBOURS, len(self.reference))
-        distance = np.empty(len(points))
-        for start in range(0, len(points), _ROWS_PER_BATCH):
-            batch = slice(start, start + _ROWS_PER_BATCH)
-            squares = cdist(points[batch], self.reference, "sqeuclidean")
-            distance[batch] = np.sqrt(np.sort(np.partition(squares, k - 1)[:, :k])).mean(axis=1)
-        return Nearness(distance, overreach)
+        return Nearness(_distance_to_nearest(points, self.reference), overreach)
+
+
+def _distance_to_nearest(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """The mean over a few neighbours. A matrix product finds them quickly, but too roughly to measure them."""
+    left, right = distance_factors(points, reference)
+    count, step = min(_NEIGHBOURS, len(reference)), max(8, _BATCH // len(reference))
+    nearest = np.empty((count, len(points)), dtype=int)
+    for start in range(0, len(points), step):
+        squares = left[start : start + step] @ right
+        for found in nearest[:, start : start + step]:
+            found[:] = squares.argmin(axis=1)
+            squares[np.arange(len(squares)), found] = np.inf
+    return np.sort([np.linalg.norm(points - reference[rows], axis=1) for rows in nearest], axis=0).mean(
+        axis=0
+    )
 
 
 def held_out_nearness(fold: Fold) -> Nearness:

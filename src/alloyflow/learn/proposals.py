@@ -77,7 +77,7 @@ def _draw(trial: Any, name: str, dimension: Dimension) -> Any:
 
 
 def _within(space: Mapping[str, Dimension], params: Mapping[str, Any]) -> dict[str, Any]:
-    point = {}
+    point: dict[str, Any] = {}
     for name, dimension in space.items():
         value = params.get(name)
         if dimension.choices:

@@ -9,10 +9,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from alloyflow.learn.distances import distance_factors
 from alloyflow.learn.models.gaussian_process_covariance import (
     KERNELS,
     LEVEL_VARIANCE,
-    distance_factors,
     positions,
 )
 from alloyflow.learn.models.gaussian_process_fit import (
@@ -102,7 +102,7 @@ class GaussianProcess(RegressorMixin, BaseEstimator):
         self.alloy_noise_ = float(scale * np.sqrt(covariance.alloy))
         return self
 
-    def predict(self, X: Any, *, precision: type = np.float64) -> np.ndarray:
+    def predict(self, X: Any, *, precision: type[np.floating] = np.float64) -> np.ndarray:
         """In single `precision` it is several times as fast, and good to about four digits."""
         check_is_fitted(self)
         z = self.position(validate_data(self, X, dtype=np.float64, reset=False))

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack
 
+from alloyflow.learn.distances import distance_factors
+
 # The prior variance of the constant term, for a target of unit variance.
 LEVEL_VARIANCE = 0.3
 
@@ -45,13 +47,6 @@ def _radius_and_decay(squared: np.ndarray, factor: float) -> tuple[np.ndarray, n
 
 
 KERNELS: dict[str, Kernel] = {"matern32": _matern32, "matern52": _matern52, "rbf": _rbf}
-
-
-def distance_factors(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Two matrices whose product is the squared distance from every row of `a` to every row of `b`."""
-    left = np.column_stack([a, np.einsum("ij,ij->i", a, a), np.ones(len(a))])
-    right = np.column_stack([-2 * b, np.ones(len(b)), np.einsum("ij,ij->i", b, b)])
-    return left, np.ascontiguousarray(right.T)
 
 
 def positions(unit: np.ndarray, stretch: np.ndarray, bend: np.ndarray) -> np.ndarray:
