@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from alloyflow.errors import UserError
 from alloyflow.tables import files, limits
-from alloyflow.tables.dataset import read_table
+from alloyflow.tables.dataset import load_dataset, read_table
+from alloyflow.tables.spec import DatasetSpec
 
 
 def spreadsheet_style(frame, path, thousands, decimal, separator):
@@ -67,12 +68,12 @@ def test_every_way_of_saving_gives_the_same_table(heats, name):
         ("cp1250", "Wydłużenie"),
     ],
 )
-def test_another_code_page_is_refused_until_it_is_named(encoding, header):
+def test_asking_for_a_column_in_another_code_page_leads_to_the_setting_that_reads_it(encoding, header):
     Path("t.csv").write_bytes((f"C,Mn,{header}\n" + "0.2,1.5,900\n" * 200).encode(encoding))
     assert list(read_table("t.csv", encoding=encoding)) == ["C", "Mn", header]
     for named in (None, "utf-8"):
         with pytest.raises(UserError, match=r"dataset\.encoding"):
-            read_table("t.csv", encoding=named)
+            load_dataset(DatasetSpec(path="t.csv", targets=header, encoding=named))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

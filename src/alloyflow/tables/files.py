@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 import lzma
-import re
+import math
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -26,8 +26,6 @@ _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.op
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 # A table holds too few words to tell other code pages apart: offered more, the library reads `°C` as Chinese.
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# No Western word: what Windows-1252 makes of Chinese, Japanese, Korean, Cyrillic or Polish.
-_GARBLED = re.compile(r"(?=\S{0,2}[À-ÖØ-öø-ž])[^\0-\xa0]{3}|[¡ƒˆ˜‚†‡‹›œ][^\0-\xa0]|[a-z]{2}[³¿¹][a-z]")
 
 
 @dataclass(frozen=True)
@@ -85,9 +83,10 @@ def _read_bytes(path: Path) -> bytes:
 
 def _decode(data: bytes, encoding: str | None, file: str) -> str:
     # Given one character to judge the language by, the library takes the first encoding that fits every byte.
-    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=[encoding] if encoding else _USUAL).best()
+    offered = [encoding] if encoding else _USUAL
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=offered).best()
     text = str(match)
-    if match is None or (not encoding and match.encoding == "cp1252" and _GARBLED.search(text)):
+    if match is None:
         raise UserError(
             f"{file} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV UTF-8, or set "
             "dataset.encoding (gbk for Chinese, cp932 for Japanese, cp949 for Korean, cp1251 for Cyrillic). "

@@ -118,7 +118,12 @@ class Layout(Spec):
             ]
             if alike and re.search(quantity, words(name)):
                 return f"Did you mean {' or '.join(map(repr, alike))}?"
-        return nearest_choice(name, [*self._by_name, *others])
+        choice = nearest_choice(name, [*self._by_name, *others])
+        return (
+            choice
+            if name.isascii()
+            else f"{choice} If the headers look garbled, set dataset.encoding, as to gbk."
+        )
 
     def evaluate(
         self, formula: Formula, frame: pd.DataFrame, extra: Mapping[str, np.ndarray] = {}
