@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -214,6 +215,17 @@ def test_a_moved_project_with_an_awkward_name_keeps_working(
         location = client.get_logged_model(model.model_id).artifact_location
         assert mlflow.artifacts.load_dict(f"{location}/dataset.json")["name"] == "table"
     assert [path.name for path in tmp_path.iterdir()] == [new.name]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_folder_whose_name_is_no_text_costs_no_results(result, record, tmp_path, monkeypatch):
+    project = tmp_path / os.fsdecode("Stähle".encode("latin-1"))
+    project.mkdir()
+    monkeypatch.chdir(project)
+    with pytest.raises(UserError, match=r"results are in .*out.*no text.*tracking.uri"):
+        record(result, output="out")
+    assert len(open_run(Path("out")).metrics) == len(result.metrics)
+    assert list(tmp_path.iterdir()) == [project]
 
 
 def test_a_store_that_is_deleted_between_runs_is_made_again(result, record, logged):

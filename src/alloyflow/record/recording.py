@@ -132,7 +132,7 @@ class Recording:
     def fail(self, error: BaseException) -> None:
         reason = _reason(error)
         with suppress(OSError):
-            (self.folder / UNFINISHED).write_text(reason, encoding="utf-8")
+            (self.folder / UNFINISHED).write_text(reason, encoding="utf-8", errors="replace")
         self._opening.exception()
         if self._tracked is not None:
             try:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sqlite3
 import tempfile
 import warnings
@@ -112,6 +113,9 @@ class Store:
     def connect(self) -> Any:
         """A client, with the store made or mended first."""
         mlflow = import_mlflow()
+        # Python keeps undecodable bytes as surrogates. MLflow would replace them, and write to another folder.
+        if self.database and re.search("[\udc80-\udcff]", str(self.folder)):
+            raise TrackingError("its path holds bytes that are no text in this system's encoding")
         with self._alone():
             if self.database and not self.database.exists():
                 draft = self.database.with_suffix(".draft")
