@@ -75,7 +75,7 @@ def test_new_goals_refit_nothing_and_impossible_ones_exit_2_with_the_models_save
     assert printed.status == 2
     assert "YS >= 5000" in printed.err.partition("Error:")[2]
     assert "Held-out scores" in printed.out
-    assert cached() == before
+    assert len(cached() - before) == 1  # the design itself
     assert command("predict impossible 'heats (1).csv'").status == 0
 
 

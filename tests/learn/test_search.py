@@ -50,12 +50,13 @@ def test_a_parameter_never_overwrites_a_column_of_the_trials(validated, steels):
     assert result.trials[["state", "params.state"]].to_numpy().tolist() == [["complete", 7]]
 
 
-def test_a_search_is_never_worse_on_the_inner_folds_than_the_models_own_parameters(validated, steels):
+@pytest.mark.parametrize(("params", "untuned"), [({"alpha": 0.5}, 0.5), ({}, 1.0)])
+def test_a_search_starts_from_the_untuned_model(validated, steels, params, untuned):
     models = ridge(alpha={"low": 0.001, "high": 1e9})
-    models["ridge"]["params"] = {"alpha": 0.5}
+    models["ridge"]["params"] = params
     result, _ = validated(steels(), models=models, search={"name": "random", "trials": 4}, validation=HOLDOUT)
-    assert result.trials["alpha"].iloc[0] == 0.5
-    assert result.chosen["YS"].fitted[0].estimator.alpha == 0.5
+    assert result.trials["alpha"].iloc[0] == untuned
+    assert result.chosen["YS"].fitted[0].estimator.alpha == untuned
 
 
 def test_the_chance_of_winning_is_calibrated():

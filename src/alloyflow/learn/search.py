@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from alloyflow.errors import UserError
+from alloyflow.learn.estimators import build
 from alloyflow.learn.inner import InnerFolds
 from alloyflow.learn.proposals import Proposer
 from alloyflow.learn.scores import loss
@@ -40,7 +41,9 @@ def tune(model: ModelSpec, inner: InnerFolds, search: SearchSpec, metric: Metric
         return Tuned(model, inner.predict(model))
 
     deadline = time.monotonic() + (search.timeout or math.inf)
-    proposer = Proposer(search.name, space, search.budget, seed, first=model.params)
+    proposer = Proposer(
+        search.name, space, search.budget, seed, first=build(model).get_params() | model.params
+    )
     race = _Race(model, inner, metric, prune=search.prune)
     while proposer.left and (not race.trials or time.monotonic() < deadline):
         batch = race.run(proposer.ask())
