@@ -35,3 +35,10 @@ def test_rows_of_a_single_alloy_are_refused_with_the_way_out(steels):
     table = steels(alloys=1, rows=12)
     with pytest.raises(alloyflow.UserError, match="All rows are of one alloy"):
         alloyflow.Regressor("ridge").fit(table.drop(columns="YS"), table["YS"])
+
+
+def test_an_element_that_training_lacked_is_outside_the_domain(steels):
+    table = steels()
+    X, y = table.drop(columns="YS"), table["YS"]
+    intervals = alloyflow.Regressor("ridge").fit(X, y).predict_interval(X.iloc[[0, 0]].assign(Nb=[0, 0.05]))
+    assert intervals["in_domain"].tolist() == [True, False]

@@ -16,6 +16,7 @@ from alloyflow.learn.checks import check_plan
 from alloyflow.learn.learning import learn
 from alloyflow.learn.setup import plan_targets
 from alloyflow.tables.dataset import load_dataset, read_like
+from alloyflow.tables.new_rows import foreign_elements
 
 _TARGET, _GROUP = "the target", "the group"
 
@@ -62,9 +63,11 @@ class Regressor(RegressorMixin, BaseEstimator):
     def predict_interval(self, X: Any) -> pd.DataFrame:
         """`predicted`, the 90% interval as `lower` and `upper`, and `in_domain`."""
         check_is_fitted(self)
-        inputs = _named(X)
-        rows, _ = read_like(inputs, self.predictor_.blueprint.setup.layout, self.predictor_.inputs)
-        return pd.DataFrame(self.predictor_.forecast(rows).columns(), index=inputs.index)
+        inputs, layout = _named(X), self.predictor_.blueprint.setup.layout
+        rows, _ = read_like(inputs, layout, self.predictor_.inputs, keep_extras=True)
+        columns = self.predictor_.forecast(rows).columns()
+        columns["in_domain"] &= ~foreign_elements(rows, layout).any(axis=1).to_numpy()
+        return pd.DataFrame(columns, index=inputs.index)
 
 
 def _named(X: Any) -> pd.DataFrame:

@@ -109,6 +109,11 @@ def test_unseen_categories_and_remote_rows_are_flagged(folder, heats):
     assert "never saw in 1 of 3 rows: 'brine'" in warnings and "2 of 3 rows lie far" in warnings
 
 
+def test_an_element_that_the_table_lacks_puts_a_row_outside_the_domain(folder, heats):
+    _, predicted, _ = StoredModel(folder).predict(heats.iloc[[0, 0]].assign(Nb=[0, 0.05]))
+    assert predicted["YS (MPa) in_domain"].tolist() == [True, False]
+
+
 def test_missing_columns_are_named(folder, heats):
     with pytest.raises(UserError, match=r"'Cr'.*'T'"):
         StoredModel(folder).predict(heats.drop(columns=["Cr", "T"]))

@@ -16,6 +16,7 @@ from alloyflow.record import packing
 from alloyflow.record.table import read_dataset, write_dataset
 from alloyflow.schema import Note, Spec
 from alloyflow.tables.dataset import Dataset, read_like
+from alloyflow.tables.new_rows import foreign_elements
 from alloyflow.wording import CAVEATS, quoted, some
 
 MODEL = "model"
@@ -111,7 +112,10 @@ class StoredModel:
 
     def _predict_batch(self, rows: pd.DataFrame) -> pd.DataFrame:
         forecasts = {target: predictor.forecast(rows) for target, predictor in self.predictors.items()}
-        return prediction_columns(forecasts, rows.index)
+        predicted = prediction_columns(forecasts, rows.index)
+        foreign = foreign_elements(rows, self.dataset.layout).any(axis=1)
+        predicted.loc[foreign, [f"{target} in_domain" for target in forecasts]] = False
+        return predicted
 
     def _unseen(self, rows: pd.DataFrame) -> Iterator[Note]:
         for name in input_columns(self.dataset, self.predictors):
