@@ -39,7 +39,7 @@ def typical_row(
     Only rows with the most `targets` measured compete: their test conditions are the ones that apply.
     """
     measured = dataset.frame[list(targets)].notna().sum(axis=1)
-    frame = dataset.frame[measured == measured.max()]
+    frame = _standard_tests(dataset, dataset.frame[measured == measured.max()], held, set_values)
     off = _off_settings(dataset, frame, set_values, variables)
     # Or a Cr-Mo weld would get the treatment of the many plain ones.
     is_near = off <= off.groupby(dataset.alloy).min().nsmallest(_NEAREST_ALLOYS).max()
@@ -66,6 +66,22 @@ def typical_row(
             middle = frame[variable.name].median()
             distance += gap(frame[variable.name], middle, middle) / 2
     return int(distance[is_near].idxmin())
+
+
+def _standard_tests(
+    dataset: Dataset, frame: pd.DataFrame, held: Collection[str], set_values: Mapping[str, Value]
+) -> pd.DataFrame:
+    """The rows at each test condition that the user set, then at the commonest value of the others."""
+    for name in [*set_values, *held]:
+        column, alloy = dataset.layout.get(name), dataset.alloy[frame.index]
+        if column is None or column.role != "condition" or frame[name].isna().all():
+            continue
+        weights = pd.Series(alloy_weights(alloy.to_numpy()), index=frame.index)
+        is_at = frame[name] == set_values.get(name, weights.groupby(frame[name]).sum().idxmax())
+        # A value that hardly any alloys share, as of a measured thickness, is no standard.
+        if alloy[is_at].nunique() >= min(_NEAREST_ALLOYS, alloy.nunique() / 2):
+            frame = frame[is_at]
+    return frame
 
 
 def _off_settings(
