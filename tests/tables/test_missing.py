@@ -21,8 +21,7 @@ def test_shares_and_patterns_by_hand():
     missing = describe_missing(table)
     assert (missing.cell_share, missing.row_share, missing.column_share) == (5 / 12, 3 / 4, 2 / 3)
     assert missing.by_column.to_dict() == {"C": 0.5, "Mn": 0, "quench": 0.75}
-    assert missing.patterns.to_dict("list") == {"C": [True, False, False], "quench": [True, False, True]}
-    assert (missing.pattern_rows, missing.n_patterns, missing.mcar_p) == ((2, 1, 1), 3, None)
+    assert (missing.n_patterns, missing.mcar_p) == (3, None)
 
 
 @pytest.mark.parametrize(
@@ -75,4 +74,6 @@ def test_blanks_that_follow_another_column_are_found_in_a_long_wide_table():
     table = normal_table(3000, 80)
     table[79] = table[79].mask(table[0] > 1)
     missing = describe_missing(table)
-    assert missing.mcar_p < 1e-6 and (missing.mcar_rows, missing.mcar_columns) == (2000, 50)
+    assert missing.mcar_p < 1e-6
+    # Two patterns over the 50 columns that are read.
+    assert missing.mcar_degrees == 49

@@ -7,7 +7,6 @@ class Index(NamedTuple):
     formula: str
     """Over element symbols, in wt%."""
     source: str
-    meaning: str
     unit: str | None = "wt%"
 
 
@@ -27,30 +26,24 @@ INDICES: dict[str, Index] = {
     "CE": Index(
         "C + Mn/6 + (Cr + Mo + V)/5 + (Ni + Cu)/15",
         "International Institute of Welding",
-        "carbon equivalent",
     ),
     "Pcm": Index(
         "C + Si/30 + (Mn + Cu + Cr)/20 + Ni/60 + Mo/15 + V/10 + 5*B",
         "Ito and Bessyo",
-        "weld cracking parameter, for low-carbon steels",
     ),
-    "Cr_eq": Index("Cr + Mo + 1.5*Si + 0.5*Nb", "Schaeffler diagram", "chromium equivalent"),
-    "Ni_eq": Index("Ni + 30*C + 0.5*Mn", "Schaeffler diagram", "nickel equivalent"),
-    "Cr_eq_WRC": Index("Cr + Mo + 0.7*Nb", _WRC, "chromium equivalent"),
-    "Ni_eq_WRC": Index("Ni + 35*C + 20*N + 0.25*Cu", _WRC, "nickel equivalent, with nitrogen"),
-    "PREN": Index(
-        "Cr + 3.3*(Mo + 0.5*W) + 16*N", "ISO 15156", "pitting resistance equivalent number", unit=None
-    ),
+    "Cr_eq": Index("Cr + Mo + 1.5*Si + 0.5*Nb", "Schaeffler diagram"),
+    "Ni_eq": Index("Ni + 30*C + 0.5*Mn", "Schaeffler diagram"),
+    "Cr_eq_WRC": Index("Cr + Mo + 0.7*Nb", _WRC),
+    "Ni_eq_WRC": Index("Ni + 35*C + 20*N + 0.25*Cu", _WRC),
+    "PREN": Index("Cr + 3.3*(Mo + 0.5*W) + 16*N", "ISO 15156", unit=None),
     "Ms": Index(
         "539 - 423*C - 30.4*Mn - 17.7*Ni - 12.1*Cr - 7.5*Mo",
         "Andrews (1965), JISI 203, 721",
-        "martensite start, for low-alloy steels",
         unit="°C",
     ),
     "DI": Index(
         f"25.4 * {_GROSSMANN_CARBON} * {_GROSSMANN_ALLOYS}",
         "Grossmann's method with the factors of ASTM A255",
-        "ideal critical diameter, for low-alloy steels of grain size 7 without boron",
         unit="mm",
     ),
 }

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-_MOST_PATTERNS_KEPT = 40
 # Little's test reads this much of a larger table, which bounds its time to a few seconds.
 _MOST_ROWS, _MOST_COLUMNS = 2000, 50
 _FEWEST_KNOWN = 10
@@ -24,26 +23,18 @@ class MissingData:
     column_share: float
     by_column: pd.Series
     """The share of blanks in each column, in the table's order."""
-    patterns: pd.DataFrame
-    """The commonest patterns first, true where blank, over the columns that have a blank."""
-    pattern_rows: tuple[int, ...]
-    """How many rows have each of `patterns`."""
     n_patterns: int
     mcar_statistic: float | None = None
     """Little's chi-square. It and the next two are None where there is nothing to test."""
     mcar_degrees: int | None = None
     mcar_p: float | None = None
     """A small value means that the blanks do not fall completely at random."""
-    mcar_rows: int = 0
-    mcar_columns: int = 0
-    """How much of the table the test read: numeric columns that vary and have ten values or more."""
 
 
 def describe_missing(frame: pd.DataFrame) -> MissingData:
     blank = frame.isna()
     gappy = blank.loc[:, blank.any()]
-    _, first, counts = _patterns(gappy.to_numpy(bool))
-    commonest = np.lexsort((first, -counts))[:_MOST_PATTERNS_KEPT]
+    _, _, counts = _patterns(gappy.to_numpy(bool))
     tested = _testable(frame)
     statistic, degrees = _little(tested) if np.isnan(tested).any() else (0.0, 0)
     return MissingData(
@@ -51,14 +42,10 @@ def describe_missing(frame: pd.DataFrame) -> MissingData:
         row_share=float(blank.any(axis=1).sum() / max(1, len(blank))),
         column_share=gappy.shape[1] / max(1, blank.shape[1]),
         by_column=blank.mean(),
-        patterns=gappy.iloc[first[commonest]].reset_index(drop=True),
-        pattern_rows=tuple(counts[commonest].tolist()),
         n_patterns=len(counts),
         mcar_statistic=statistic if degrees > 0 else None,
         mcar_degrees=degrees if degrees > 0 else None,
         mcar_p=float(chdtrc(degrees, statistic)) if degrees > 0 else None,
-        mcar_rows=tested.shape[0],
-        mcar_columns=tested.shape[1],
     )
 
 
