@@ -38,11 +38,11 @@ TABLES = {
     ),
     "creep curve": ("Cr; Mo; Stress (MPa); Test time (h)", "Creep strain (%)"),
     "exposure": (
-        "Cr; Cu; Cycles; Test duration (h); Coating thickness; Applied potential (mV)",
+        "Cr; Cu; Corrosion days; Cycles; Test duration (h); Coating thickness; Applied potential (mV)",
         "Mass change; Oxide thickness (µm); Δm (mg/cm2); CR (µm/yr); OCP (mV); Rp (Ω·cm2); ip (µA/cm2); Verdict",
     ),
     "wear": (
-        "C; Cr; Wear load (N); Sliding distance (m); Test duration; Friction time (s)",
+        "C; Cr; Wear cycles; Wear load (N); Sliding distance (m); Test duration; Friction time (s)",
         "COF; Wear (mg); Wear scar; K (mm3/Nm); Knoop; HR30T; Verschleiß; 磨损量; 경도",
     ),
     "repeats": (
@@ -59,6 +59,18 @@ TABLES = {
         "Grain size (µm); ASTM grain size no; Grain size max",
     ),
     "time and temperature": ("C; Mn; t (h)", "T (°C); T (K)"),
+    "rupture strength": ("Cr; Mo; Test duration (h)", "Creep rupture strength (MPa)"),
+    "fatigue strength": ("C; Mn; Cycles; Stress ratio", "Fatigue strength (MPa)"),
+    "cyclic hardening": ("C; Mn; Cycles; Strain amplitude (%)", "Peak stress (MPa)"),
+    "strain in time": ("C; Mn; Hours; Stress (MPa)", "Strain (%); Strain 2 (%)"),
+    "rupture strain": ("C; Mn; Stress (MPa)", "Rupture strain (%); Hours"),
+    "no load": ("C; Mn; Duration (h)", "YS; Fatigue limit (MPa)"),
+    "finishing": ("C; Mn; Tf (C); Stress amplitude", "YS; tf (h)"),
+    "transformed grains": ("C; Mn; Austenite grain size", "Ferrite grain size; Grain size max"),
+    "refined grains": ("Si; Mg; Grain refiner (wt%)", "Grain size"),
+    "inhibited": ("Cr; Ni; Corrosion inhibitor (ppm)", "Corrosion; Corrosion 2"),
+    "sliding": ("C; Cr; Wear distance (m)", "Wear"),
+    "coated": ("C; Mn; Zn coating (g/m2); Coating weight (g/m2)", "YS; Coating adhesion (MPa); Δm (g/m2)"),
     "erosion": ("Cr; Ni; Impact angle; Impact velocity", "Wear rate"),
 }
 
@@ -69,6 +81,14 @@ def test_inputs_are_told_from_results_and_labels(load, style):
     random = np.random.default_rng(0)
     dataset = load({name: random.uniform(0.1, 0.9, 8) for name in inputs + others}, targets=others[:1])
     assert list(dataset.inputs) == inputs
+
+
+@pytest.mark.parametrize("verdicts", ["pass/Fail", "OK/NG", "accept/reject", "OK/not OK"])
+def test_a_column_of_verdicts_is_a_result(load, verdicts):
+    table = {"Mn": np.arange(6) / 9, "Bend test": verdicts.split("/") * 3, "Peened": ["yes", "no"] * 3}
+    table["YS"] = [300, 340, 310, 390, 350, 320]
+    assert load(table).inputs == ("Mn", "Peened")
+    assert "Bend test" in load(table, roles={"Bend test": "other"}).inputs
 
 
 def test_inputs_that_are_not_recognised_are_named_and_a_given_role_wins(load):

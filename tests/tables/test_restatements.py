@@ -27,13 +27,27 @@ def test_a_restated_result_is_no_input_nor_is_what_rests_on_it(load, table, form
     dataset = load(table, derive={"q2": "q * C"})
     assert dataset.inputs == ("C", "Mn", "Cr", "T")
     assert any(f"q, q2 (ranks the rows as {restated} does" in note.text for note in dataset.notes)
+    assert any(note.warning and "q, q2. To keep" in note.text for note in dataset.notes)
     assert "q" in load(table, roles={"q": "processing"}).inputs
     assert "q" in load(table, features=["C", "q"]).inputs
 
 
-def test_a_second_reading_with_its_own_scatter_is_no_input(load, table):
-    scatter = np.random.default_rng(2).normal(0, 0.1 * table["YS"].std(), 120)
-    assert "q" not in load(table.assign(q=table["YS"] + scatter)).inputs
+@pytest.mark.parametrize("levels", [7, 120])
+def test_a_close_follower_may_be_a_cause_so_it_is_kept_with_a_warning(load, table, levels):
+    scatter = np.random.default_rng(2).normal(0, 0.14 * table["YS"].std(), 120) * (levels > 7)
+    dataset = load(table.assign(q=(table["YS"] + scatter).rank() * levels // 121 / 2))
+    assert "q" in dataset.inputs
+    assert any(note.warning and "q may give YS away" in note.text for note in dataset.notes)
+
+
+def test_a_known_cause_stays_an_input_however_well_it_predicts(load, table):
+    causes = (
+        "Hollomon-Jaffe parameter; HJP; Carbon equivalent; CE; Pcm; CW (%); Strain; Deformation (%); Draw ratio; "
+        "Passes; dpa; Depth (mm); d (um); d^-1/2; DAS; Interlamellar spacing; SiC (vol%); Section size; TiB2 (wt%)"
+    )
+    columns = dict.fromkeys([*causes.split("; "), "q"], table["YS"] / 50)
+    inputs = load(table.assign(**columns), units={"YS": "MPa"}).inputs
+    assert inputs == ("C", "Mn", "Cr", "T", *causes.split("; "))
 
 
 def test_a_cause_stays_an_input(load, table):

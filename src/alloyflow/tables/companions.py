@@ -13,7 +13,8 @@ _STATISTICS = re.compile(
     r"|lower|upper|low|high|range|spread|variance|cov|ci)\b"
 )
 _BEFOREHAND = re.compile(r"\b(initial|prior|starting|before|parent|as (cast|received))\b")
-_GRAIN_SIZE = r"grain|\b(ags|astm)\b|korngr|晶粒"
+_GRAIN_SIZE = r"grains?( ?(size|diam|radius|area|n[or]\b|number)|$)|\b(ags|astm)\b|korngr|晶粒"
+_AUSTENITE = r"austenit|\bp?ags\b|γ"
 
 
 def accompanies(column: Column, target: Column) -> bool:
@@ -24,17 +25,25 @@ def accompanies(column: Column, target: Column) -> bool:
     if _BEFOREHAND.search(words(column.header)) and not _BEFOREHAND.search(words(target.header)):
         return False
     if column.role == "other":
-        # A single letter is part of too many names, and the target x1 is no kin of x12.
-        inside = rf"(.* )?δ?{re.escape(stem)}( .*)?" if len(stem) > 1 else re.escape(stem)
-        return bool(re.fullmatch(inside, own)) or (len(stem) > 1 and stem == own.rstrip("0123456789") != own)
+        return _repeats(own, stem)
     if column.role != role_of(target.header, target.header, target.unit):
         return False
     if column.role == "microstructure":
         grains = [bool(re.search(_GRAIN_SIZE, text)) for text in (own, stem)]
-        if all(grains) or (not any(grains) and re.search(PHASE, own) and re.search(PHASE, stem)):
+        if all(grains):
+            # The austenite's grains are there before those that form from them.
+            return not re.search(_AUSTENITE, own) or bool(re.search(_AUSTENITE, stem))
+        if not any(grains) and re.search(PHASE, own) and re.search(PHASE, stem):
             return True
     # `T (°C)` and `t (h)` differ only by what they measure.
-    return own == stem and len({quantity(column.unit), quantity(target.unit)} - {None}) < 2
+    return _repeats(own, stem) and len({quantity(column.unit), quantity(target.unit)} - {None}) < 2
+
+
+def _repeats(own: str, stem: str) -> bool:
+    """`Gloss 2` and `ΔGloss` repeat `Gloss`. A single letter starts too many names, and x12 is no kin of x1."""
+    if len(stem) == 1 or stem[-1].isdigit():
+        return own == stem
+    return bool(re.fullmatch(rf"(δ ?|delta )?{re.escape(stem)}( ?\d+| ratio| change)?", own))
 
 
 def _stem(header: str) -> str:

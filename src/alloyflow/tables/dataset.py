@@ -17,7 +17,7 @@ from alloyflow.tables.blanks import unknown_blanks
 from alloyflow.tables.catalogue import fetch, is_copy_of
 from alloyflow.tables.doubts import find_doubts
 from alloyflow.tables.grouping import group_rows, group_test_rows
-from alloyflow.tables.inputs import choose_inputs, find_targets
+from alloyflow.tables.inputs import RESTATES, choose_inputs, find_targets
 from alloyflow.tables.interpret import interpret
 from alloyflow.tables.layout import Layout
 from alloyflow.tables.new_rows import conform
@@ -75,6 +75,7 @@ def load_dataset(
         *grouping,
         Finding(f"Inputs: {some(inputs, len(inputs))}."),
         Finding(_left_out_text(left_out)),
+        *_restating(left_out),
         *([] if spec.features else _unrecognised(layout, inputs)),
         *unknown_blanks(rows, layout, inputs),
         *find_doubts(layout, rows, alloy, targets, inputs),
@@ -236,6 +237,16 @@ def _unrecognised(layout: Layout, inputs: Sequence[str]) -> list[Finding]:
         "List any that is a measured result under dataset.ignore."
     )
     return [Finding(text)] if names else []
+
+
+def _restating(left_out: dict[str, str]) -> list[Finding]:
+    """Values alone cannot tell a result from a perfect cause, so the user has the last word."""
+    names = [name for name, why in left_out.items() if why.startswith(RESTATES)]
+    text = (
+        f"Left out for following a result almost exactly: {some(names, 20)}. "
+        "To keep a column that is set and not measured, give it the role processing under dataset.roles."
+    )
+    return [Finding(text, warning=True)] if names else []
 
 
 def _left_out_text(left_out: dict[str, str]) -> str:

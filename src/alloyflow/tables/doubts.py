@@ -8,7 +8,7 @@ import pandas as pd
 
 from alloyflow.tables.amounts import CLOSES_WITHIN, in_percent, row_totals
 from alloyflow.tables.layout import Column, Layout
-from alloyflow.tables.restatements import restatements
+from alloyflow.tables.restatements import READ_AGAIN, restatements
 from alloyflow.tables.roles import TENSILE, YIELD, words
 from alloyflow.tables.table import Finding
 from alloyflow.tables.units import PERCENT_IN, convert, quantity
@@ -24,7 +24,7 @@ def find_doubts(
     layout: Layout, frame: pd.DataFrame, alloy: pd.Series, targets: Sequence[str], inputs: Sequence[str]
 ) -> list[Finding]:
     numbers = [column for column in layout.columns if column.kind == "number" and column.role != "label"]
-    findings = [*_totals(layout, frame), *_weaker_than_yield(numbers, frame), *_repeated_rows(layout, frame)]
+    findings = [*_totals(layout, frame), *_weaker_than_yield(numbers, frame), *_repeated_rows(frame)]
     hottest = _hottest_tests(numbers, frame, alloy)
     for column in numbers:
         values = frame[column.name].dropna()
@@ -125,7 +125,7 @@ def _totals(layout: Layout, frame: pd.DataFrame) -> Iterator[Finding]:
         yield from _doubt(list(amounts), totals[wrong], "The composition does not add up to 100%")
 
 
-def _repeated_rows(layout: Layout, frame: pd.DataFrame) -> Iterator[Finding]:
+def _repeated_rows(frame: pd.DataFrame) -> Iterator[Finding]:
     repeats = frame.index[frame.duplicated()].tolist()
     if repeats:
         yield Finding(
@@ -149,13 +149,13 @@ def _piled_up(name: str, values: pd.Series) -> Iterator[Finding]:
 def _given_away(
     layout: Layout, frame: pd.DataFrame, targets: Sequence[str], inputs: Sequence[str]
 ) -> Iterator[Finding]:
-    """An input that was kept, on the user's word or for want of any other, yet looks like a reading of a target."""
+    """An input that may be a cause, yet looks like a reading of a target."""
     suspects = [
         name
         for name in inputs
         if (column := layout.find(name)).kind == "number" and column.role in ("other", "property", "label")
     ]
-    for name, reading in restatements(frame, suspects, targets).items():
+    for name, reading in restatements(frame, suspects, targets, READ_AGAIN).items():
         text = (
             f"{name} may give {reading} away, since the two rank the rows alike. "
             "If it is measured and not set, list it under dataset.ignore."

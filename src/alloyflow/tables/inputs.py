@@ -10,11 +10,13 @@ from alloyflow.formula import Formula
 from alloyflow.tables.blame import blamed_on
 from alloyflow.tables.companions import accompanies
 from alloyflow.tables.layout import Column, Layout
-from alloyflow.tables.restatements import restatements
-from alloyflow.tables.roles import IMPACT, WHOLE_CURVE, words
+from alloyflow.tables.restatements import COMPUTED, restatements
+from alloyflow.tables.roles import IMPACT, WHOLE_CURVE, is_index, words
 from alloyflow.tables.spec import DatasetSpec
+from alloyflow.tables.units import quantity
 from alloyflow.wording import quoted
 
+RESTATES = "ranks the rows as"
 _MOST_LEVELS = 50
 _MOST_LEVELS_UNRECOGNISED = 12
 _LONGEST_LEVEL = 120
@@ -76,7 +78,7 @@ def choose_inputs(
         elif not sources.isdisjoint(splitting):
             left_out[column.name] = "splits the rows"
         elif restating := sorted(sources & restated.keys()):
-            left_out[column.name] = f"ranks the rows as {restated[restating[0]]} does, see dataset.roles"
+            left_out[column.name] = f"{RESTATES} {restated[restating[0]]} does"
         else:
             left_out[column.name] = _reason(column, frame[column.name], layout, targets)
     order = named or [column.name for column in layout.columns]
@@ -132,9 +134,21 @@ def _restated(
     """Where no header is recognised as something set, the column that a result follows may well be its cause."""
     if all(column.role in ("other", "property", "label") for column in layout.columns):
         return {}
-    suspects = [c.name for c in columns if (c.role, c.kind) == ("other", "number") and not c.formula]
+    measured = {_measure(layout.find(name)) for name in targets}
+    suspects = [
+        column.name
+        for column in columns
+        if (column.role, column.kind) == ("other", "number")
+        and not (column.formula or is_index(column.short))
+        # A spacing in μm may cause a strength in MPa, but is no other way to write it.
+        and (None in measured or _measure(column) in (None, *measured))
+    ]
     results = [c.name for c in layout.columns if (c.role, c.kind) == ("property", "number")]
-    return restatements(frame, suspects, targets, results)
+    return restatements(frame, suspects, [*targets, *results], COMPUTED)
+
+
+def _measure(column: Column) -> str | None:
+    return "volume" if (column.unit or "").startswith("vol") else quantity(column.unit)
 
 
 def _reason(column: Column, values: pd.Series, layout: Layout, targets: Collection[str]) -> str:

@@ -24,7 +24,7 @@ from alloyflow.tables.expansion import find_formula_column, with_expansion
 from alloyflow.tables.layout import Column, Layout
 from alloyflow.tables.names import spelled_elements, split_header
 from alloyflow.tables.raw import RawTable
-from alloyflow.tables.roles import can_be_negative, holds_codes, role_of
+from alloyflow.tables.roles import are_verdicts, can_be_negative, holds_codes, role_of
 from alloyflow.tables.spec import DatasetSpec
 from alloyflow.tables.table import Finding, Table
 from alloyflow.tables.units import PERCENT_IN, known_unit
@@ -40,7 +40,7 @@ _FEWEST_COUNTED_ROWS = 12
 def interpret(raw: RawTable, spec: DatasetSpec, earlier: Sequence[Finding]) -> Table:
     findings = [*(Finding(note.text) for note in raw.notes), *earlier]
     columns = _named_columns(raw, spec, findings)
-    implied = roles_by_company(columns)
+    implied = roles_by_company(columns, [c.name for c in columns if _is_among(spec.targets, c)])
     implied = {c.name: implied[c.name] for c in columns if c.name in implied and not _setting(spec.roles, c)}
     columns = [c.model_copy(update={"role": implied.get(c.name, c.role)}) for c in columns]
     declared = {column.name for column in columns if _setting(spec.roles, column) == "composition"}
@@ -204,6 +204,8 @@ def _settled(column: Column, values: pd.Series, amounts: Mapping[str, Amount], s
         role = role_of(column.name, column.header, unit) if role == "composition" else role
         if role == "other" and column.kind == "number" and _counts_rows(values):
             role = "label"
+        elif role != "label" and column.kind == "category" and are_verdicts(values.dropna().unique()):
+            role = "property"
     if column.kind == "category":
         levels = sorted(values.dropna().unique()) if role != "label" else []
         return column.model_copy(

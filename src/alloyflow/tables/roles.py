@@ -1,6 +1,7 @@
 """The part that a column plays, from the words of its header."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from alloyflow.tables.names import FORECAST, split_header
@@ -47,6 +48,11 @@ _OTHER_RESULTS = (
     r"|износ|скорость коррозии|腐蚀速|磨损[量率]|収縮率|模量|电阻率|강도|경도|연신율|twardoś|wydłużenie|wytrzymałoś"
     r"|tvrdost|pevnost|tažnost"
 )
+# Computed from the composition, whatever statistic it is.
+_INDEX = (
+    r"electronegativ|\b(atomic|covalent) (radi|size|number|weight)|valence|magpie"
+    r"|^(pren|ce[vnt]?|pcm|(c|cr|ni|mo|al) ?eq)\b|\b(carbon|chromium|nickel|c|cr|ni|mo|al) equiv"
+)
 _TEMPERATURE = r"temp(erature|eratur)?"
 _TREATMENT = r"temper(ing)?|treatment|process(ing)?|condition|route"
 
@@ -58,8 +64,7 @@ _RULES: tuple[tuple[Role, str], ...] = (
         "microstructure",
         r"\b(grain size|ags|astm) (no|nr|number)$|\b(precipitate|particle|number|nodule|twin) density",
     ),
-    # Computed from the composition, whatever statistic it is.
-    ("other", r"electronegativ|\b(atomic|covalent) (radi|size|number|weight)|valence|magpie|^pren\b"),
+    ("other", _INDEX),
     (
         "label",
         r"^(rank|score|shortlist|(nearest|candidate) row|expected improvement|unnamed\b.*|level 0|year"
@@ -128,19 +133,21 @@ _RULES: tuple[tuple[Role, str], ...] = (
         r"|homogeni[sz]|solution(i[sz]| (treat|temp|time))|treat|process|cooling|heating|hardening|\broll|forg"
         r"|extru|coiling|\bcold\b|\bhot\b|\b(tss|tag|pwht|hip)\b|reduction|holding|soak|sinter|melting|ingot"
         r"|casting|pouring|heat input|interpass|weld|current|voltage|polarity|laser|power|speed|hatch"
-        r"|product form|thermo|partition|pre ?strain|route"
+        r"|product form|thermo|partition|pre ?strain|route|pulse energy|holl?omon jaffe|zener holl?omon|\bhjp\b"
+        r"|^(cw|(true |equivalent )?strain|deformation( degree)?|draw(ing)? ratio)$|\bpasses\b"
+        r"|^(\w+ )?(coating|plating)( (weight|mass))?$"
         r"|anlass|glüh|abschreck|behandlung|haltezeit|auslager|walz|回火|淬火|时效|退火|固溶",
     ),
     (
         "microstructure",
         rf"structure|morpholog|\bgrains?\b|{PHASE}|carbide|graphite|nodul|precipitate|inclusion|porosity"
-        r"|dislocation|dendrite|\bsdas\b|korngr|gefüge|晶粒",
+        r"|dislocation|dendrite|\bs?das\b|(lamella\w*|particle|arm) spacing|^d (1 2|0 5)$|korngr|gefüge|晶粒",
     ),
     (
         "condition",
         rf"\b({_TEMPERATURE}|time|stress|load|ph|chloride|cl|humidity|pressure|frequency|orientation|direction"
         r"|environment|medium|electrolyte|irradiat\w+|dose|fluence|specimen|thickness|width|length|diameter)\b"
-        r"|^t$|温度",
+        r"|\b(dpa|distance|section size)\b|^(t|depth)$|温度",
     ),
 )
 _COMPILED = [(role, re.compile(pattern)) for role, pattern in _RULES]
@@ -152,7 +159,13 @@ _SELDOM_SET = re.compile(
     r"J|J/cm\^?2|kJ/m\^?2|g/cm\^?3|kg/m\^?3|psi|kgf?/mm\^?2|%/[hs]|[mμu]?m/(cycle|y|yr|year|a)|mm\^?3/.+"
     r"|m?g/c?m\^?2.*|[μu]A/cm\^?2|.?(Ω|[oO]hm).*|W/kg|m?V ?\(S[CH]E\)"
 )
+_EXPOSURES = ("wear", "abrasion", "erosion", "corrosion")
 _DUCTILITIES = ("A", "E", "Z", "λ")
+_VERDICT = (
+    r"(not? |un)?(pass(ed)?|fail(ed)?|ok|accept(ed|able)?|reject(ed)?|satisfactory|go)"
+    r"|ng|nok|(n )?i ?o|nio|不?合格"
+)
+_VERDICTS = re.compile(rf"({_VERDICT})( ; ({_VERDICT}))+")
 _CODED = re.compile(r"\b(type|form|method|route|mode|medium|orientation|class|category|code)\b")
 _CAN_BE_NEGATIVE = re.compile(
     rf"potential|residual|ratio|\b({_TEMPERATURE}|log\w*|ln|delta|change|gain|shift|dbtt|fatt|itt|ndt|cpt|cct|tpit|tcrev|ph"
@@ -172,6 +185,9 @@ def role_of(name: str, header: str, unit: str | None) -> Role:
     if FORECAST.search(header):
         return "label"
     spellings = [split_header(name).short, split_header(header).short, header]
+    # `Wear cycles` and `Corrosion days` say how long the test ran.
+    if words(spellings[1]) in _EXPOSURES and (quantity(unit) == "time" or unit == "cycles"):
+        return "condition"
     found = [_role_of_words(words(text), unit) for text in spellings]
     # What follows a result's name, as in `Elongation (50 mm gauge)` or `YS at test temperature`, is no condition.
     head = words(re.split(r"[(\[,@]| at | after ", spellings[1])[0])
@@ -198,6 +214,16 @@ def _role_of_unit(short: str, unit: str | None) -> Role:
     if quantity(unit) == "stress" or _SELDOM_SET.fullmatch(unit or "") or is_ductility:
         return "property"
     return "condition" if quantity(unit) in ("temperature", "time") else "other"
+
+
+def is_index(name: str) -> bool:
+    """Whether the header names something computed from the composition, such as a carbon equivalent."""
+    return bool(re.search(_INDEX, words(name)))
+
+
+def are_verdicts(levels: Iterable[str]) -> bool:
+    """Whether a column of text says how a test went, whatever its header is."""
+    return bool(_VERDICTS.fullmatch(" ; ".join(sorted({words(level) for level in levels}))))
 
 
 def holds_codes(name: str) -> bool:
