@@ -103,13 +103,15 @@ def _wait_for_a_worker(client: Any, seconds: float) -> None:
 def _local_cluster(spec: ComputeSpec, count: int) -> Any:
     from distributed import LocalCluster
 
+    from alloyflow.compute.tls import RunSecurity
+
     return LocalCluster(
         n_workers=count,
         threads_per_worker=1,
         host=_LOOPBACK,
         dashboard_address=f"{_LOOPBACK}:0",
         scheduler_kwargs={"dashboard": False},
-        security=True,  # other users of this machine can reach loopback too
+        security=RunSecurity.temporary(),  # other users of this machine can reach loopback too
         memory_limit=0,
         silence_logs=logging.CRITICAL,
         env=ONE_THREAD,
@@ -125,6 +127,8 @@ def dask_setup(worker: Any) -> None:
 @contextmanager
 def _slurm_cluster(spec: ComputeSpec, count: int) -> Iterator[Any]:
     from dask_jobqueue import SLURMCluster
+
+    from alloyflow.compute.tls import RunSecurity
 
     if not which("sbatch"):
         raise UserError(
@@ -146,7 +150,7 @@ def _slurm_cluster(spec: ComputeSpec, count: int) -> Iterator[Any]:
         python=shlex.quote(sys.executable),
         job_script_prologue=[f"export {name}={value}" for name, value in ONE_THREAD.items()],
         worker_extra_args=["--no-dashboard", "--dashboard-address", f"{_LOOPBACK}:0"],
-        security=True,
+        security=RunSecurity.temporary(),
         shared_temp_directory=str(_SLURM_FOLDER),  # for this run's keys, readable by the user alone
         silence_logs="critical",
         scheduler_options={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0", **where},
