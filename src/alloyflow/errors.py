@@ -1,6 +1,7 @@
 """The one error that means "the user can fix this"."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 
 from alloyflow.wording import some
@@ -10,6 +11,19 @@ _MOST_CHOICES_SHOWN = 20
 
 class UserError(ValueError):
     """A mistake in the config, the table or the goals. The message names the cause and the way out."""
+
+
+def needs_extra(what: str, extra: str) -> UserError:
+    """The commands name this very Python, so they work however alloyflow was installed."""
+    from importlib.metadata import requires
+
+    lines = [line for line in requires("alloyflow") or () if f"extra == '{extra}'" in line]
+    packages = " ".join(f'"{line.partition(";")[0]}"' for line in lines)
+    return UserError(
+        f"{what} needs the extra '{extra}'. Add it with either of:\n"
+        f'  pip --python "{sys.executable}" install {packages}\n'
+        f'  uv pip install --python "{sys.executable}" {packages}'
+    )
 
 
 def nearest_choice(name: str, choices: Iterable[str]) -> str:

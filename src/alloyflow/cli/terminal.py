@@ -40,7 +40,8 @@ def say(text: str = "", style: str | None = None) -> None:
 
 
 def show_error(message: str) -> None:
-    say(f"Error: {without_secrets(message)}", "red")
+    # Unwrapped, so that a command or a path in it can be copied.
+    _write(f"Error: {without_secrets(message)}", "red", stdout=False, wrap=False)
 
 
 def show_notes(notes: Iterable["Note"], stdout: bool = False) -> None:
@@ -72,10 +73,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def _write(text: str, style: str | None, *, stdout: bool) -> None:
+def _write(text: str, style: str | None, *, stdout: bool, wrap: bool = True) -> None:
     stream = sys.stdout if stdout else sys.stderr
     if stream.isatty():
-        console(stdout=stdout).print(printable(text), style=style)
+        console(stdout=stdout).print(printable(text), style=style, soft_wrap=not wrap)
     else:
         stream.write(printable(text) + "\n")
         stream.flush()

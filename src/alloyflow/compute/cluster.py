@@ -13,7 +13,7 @@ from typing import Any
 from alloyflow.compute.fingerprint import numerics_versions
 from alloyflow.compute.spec import ComputeSpec
 from alloyflow.compute.tasks import ONE_THREAD, Outcome, WorkerDiedError, run_batch, silence
-from alloyflow.errors import UserError
+from alloyflow.errors import UserError, needs_extra
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_CONNECT = 10
@@ -68,7 +68,7 @@ def _run_if_alike(expected: dict[str, str], batch: Sequence[bytes]) -> list[Outc
 @contextmanager
 def cluster_workers(spec: ComputeSpec, count: int) -> Iterator[list[ClusterWorker]]:
     if not (find_spec("distributed") and (spec.kind == "dask" or find_spec("dask_jobqueue"))):
-        raise UserError(f'compute={spec.kind} needs an extra. In the clone: pip install ".[cluster]"')
+        raise needs_extra(f"compute={spec.kind}", "cluster")
     import dask
     from distributed import Client
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alloyflow.chemistry.descriptors import descriptor_names, element_properties
-from alloyflow.errors import UserError, nearest_choice
+from alloyflow.errors import UserError, nearest_choice, needs_extra
 from alloyflow.formula import Formula, quote
 from alloyflow.learn.estimators import build
 from alloyflow.learn.outcome import BASELINE_MEAN, BASELINE_NO_COMPOSITION, BEST
@@ -108,9 +108,7 @@ def _check_formula(text: str, setup: Setup) -> None:
 
 def _check_estimator(spec: EstimatorSpec) -> None:
     if extra := spec.missing_extra():
-        raise UserError(
-            f"{spec.estimator} needs the extra '{extra}'. In the clone: pip install \".[{extra}]\""
-        )
+        raise needs_extra(str(spec.estimator), extra)
     if spec.estimator:
         build(spec)
 

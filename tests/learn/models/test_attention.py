@@ -97,5 +97,6 @@ def test_bad_settings_are_refused(settings):
 
 def test_without_torch_the_message_has_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(UserError, match=r"pip install .*\[attention\]"):
+    with pytest.raises(UserError, match=r'pip .* install "torch>=[\d.]+"\n') as refusal:
         AttentionRegressor().fit(*planted(20, 9))
+    assert f'uv pip install --python "{sys.executable}" "torch' in str(refusal.value)

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alloyflow.errors import UserError
+from alloyflow.errors import UserError, needs_extra
 from alloyflow.learn.models.arguments import alloy_ids, check_least
 from alloyflow.learn.rows import deal
 
@@ -90,5 +90,5 @@ class AttentionRegressor(RegressorMixin, BaseEstimator):
 
 def _network() -> ModuleType:
     if find_spec("torch") is None:
-        raise UserError('The attention model needs PyTorch. In the clone: pip install ".[attention]"')
+        raise needs_extra("The attention model", "attention")
     return import_module("alloyflow.learn.models.attention_network")
