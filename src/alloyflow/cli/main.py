@@ -22,10 +22,10 @@ COMMANDS = {
         "Run a study: validate models, explain them and design alloys. -m sweeps.",
         """\
   alloyflow run                                    the built-in demo
-  alloyflow run dataset.path=heats.xlsx 'dataset.targets=[YS,UTS]'
+  alloyflow run dataset.path=heats.xlsx "dataset.targets=[YS,UTS]"
   alloyflow run experiment=austenitic_stainless budget=quick
-  alloyflow run dataset=tempering 'model=[svr,xgboost]' search=genetic
-  alloyflow run -m dataset=welds imputer=mean,mice_ridge 'seed=range(3)'""",
+  alloyflow run dataset=tempering "model=[svr,xgboost]" search=genetic
+  alloyflow run -m "seed=range(3)" dataset=welds imputer=mean,mice_ridge""",
     ),
     "inspect": Command(
         "Show how a table is read: columns, roles, units, blanks, doubtful cells.",
