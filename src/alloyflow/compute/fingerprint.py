@@ -25,7 +25,6 @@ _NUMERICAL_LIBRARIES = (
     "xgboost",
     "xgboost-cpu",
     "gplearn",
-    "shap",
     "torch",
 )
 
