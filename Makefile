@@ -34,3 +34,5 @@ bench: setup
 	$(BIN)/python benchmarks/automl.py .peers/bin/python
 	$(BIN)/python benchmarks/sweep.py
 	$(BIN)/python benchmarks/wide.py
+	$(BIN)/python benchmarks/choices.py
+	$(BIN)/python benchmarks/parts.py

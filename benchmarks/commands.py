@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,7 +48,8 @@ def timed_run(overrides, folder, output="run"):
 def options(*groups):
     """Each built-in option of these groups, as it is typed."""
     files = [file for group in groups for file in sorted((CONF / group).glob("*.yaml"))]
-    return [f"{file.parent.name}={file.stem}" for file in files if file.stem != "none"]
+    left_out = {"none"} if find_spec("torch") else {"none", "attention"}
+    return [f"{file.parent.name}={file.stem}" for file in files if file.stem not in left_out]
 
 
 def settings_for(option):

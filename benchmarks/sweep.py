@@ -53,7 +53,7 @@ def one_by_one(settings: str) -> float:
     return statistics.median(seconds[1:])
 
 
-def main(small_jobs: int = 200, fitting_jobs: int = 8) -> None:
+def main(small_jobs: int = 100, fitting_jobs: int = 12) -> None:
     print("| Measure | Base | Sweep | Ratio |\n| --- | --- | --- | --- |")
     alone = one_by_one(SMALL) * small_jobs
     swept, megabytes = sweep(SMALL, small_jobs)

@@ -5,6 +5,6 @@ params:
   population: 500
   generations: 12
   parsimony: 0.001  # the price of each symbol, in standard deviations of the target
-quick: {population: 100, generations: 3}
+quick: {population: 200, generations: 5}
 space:
   parsimony: {low: 0.0001, high: 0.01, log: true}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 
 from alloyflow.report.drawings.style import SIZE
 
@@ -36,7 +36,8 @@ def all_fitted(texts: Sequence[str], inches: float, size: float) -> list[str]:
     """Where cutting would make some texts alike, the start that they share is dropped first."""
     cuts = [fitted(text, inches, size) for text in texts]
     alike = [text for text, cut in zip(texts, cuts, strict=True) if cuts.count(cut) > 1]
-    shared = commonprefix(alike).rstrip("0123456789") if len(set(alike)) > 1 else ""  # noqa: RUF071 (no paths)
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*alike, strict=False))
+    shared = "".join(letters[0] for letters in same).rstrip("0123456789") if len(set(alike)) > 1 else ""
     return [
         fitted(f"…{text[len(shared) :]}", inches, size) if shared and text.startswith(shared) else cut
         for text, cut in zip(texts, cuts, strict=True)
