@@ -10,7 +10,7 @@ class RunSecurity(Security):
     """TLS that takes a peer's hanging up as the end of the stream, which is safe since Dask frames its messages.
 
     Otherwise OpenSSL answers with an alert, and Python 3.13+ blames the failure to send it on the scheduler's
-    other connections (https://github.com/python/cpython/issues/148594).
+    other connections.
     """
 
     def get_connection_args(self, role: str) -> dict[str, Any]:
