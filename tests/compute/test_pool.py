@@ -2,9 +2,12 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import tracemalloc
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -57,6 +60,25 @@ def test_a_caller_cannot_change_what_the_next_receives():
     compute = Compute()
     compute.map(list, [("ab",)])[0].append("c")
     assert compute.map(list, [("ab",)]) == [["a", "b"]]
+
+
+def test_waiting_tasks_hold_no_copy_of_the_table_that_they_share():
+    table = np.ones(250_000)
+    with local(2) as compute:
+        tracemalloc.start()
+        compute.together(
+            [partial(compute.map, np.take, [(table, 8 * job + i) for i in range(8)]) for job in range(8)]
+        )
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 32 * table.nbytes  # 64 tasks wait
+
+
+def test_an_argument_that_cannot_be_sent_fails_its_own_call():
+    with local(2) as compute:
+        with pytest.raises(TypeError, match="pickle"):
+            compute.map(repr, [(SimpleNamespace(fingerprint="known", lock=threading.Lock()),)])
+        assert compute.map(abs, [(-1,)]) == [1]
 
 
 def test_workers_are_silent(tasks, capfd):

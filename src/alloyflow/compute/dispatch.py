@@ -4,8 +4,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from alloyflow.compute.tasks import Outcome, Worker, WorkerDiedError
+from alloyflow.compute.tasks import Outcome, Worker, WorkerDiedError, pack_task
 from alloyflow.errors import UserError
 
 _MOST_TASKS_IN_BATCH = 16
@@ -18,10 +20,16 @@ Listener = Callable[[Outcome], None]
 @dataclass(eq=False)
 class Task:
     key: str
-    pickled: bytes
+    function: Callable[..., Any]
+    call: tuple[Any, ...]
     keep: bool
     listeners: list[Listener] = field(default_factory=list)
     deaths: int = 0
+
+    @cached_property
+    def pickled(self) -> bytes:
+        """Made only when its turn comes: the tasks that wait share a few tables, and would each hold a copy."""
+        return pack_task(self.function, self.call)
 
 
 class Dispatcher:

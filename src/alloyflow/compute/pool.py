@@ -16,14 +16,13 @@ from alloyflow.compute.local import default_workers, local_workers
 from alloyflow.compute.progress import Advance, Progress
 from alloyflow.compute.scope import current_scope, run_together
 from alloyflow.compute.spec import ComputeSpec
-from alloyflow.compute.tasks import Outcome, Worker, run_task
+from alloyflow.compute.tasks import Outcome, Worker, pack_task, run_task
 from alloyflow.schema import Note
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 _BYTES_IN_MEMORY = 64_000_000
-_BYTES_QUEUED_BY_ONE_MAP = 64_000_000
 
 _advance: ContextVar[Advance] = ContextVar("advance", default=lambda count: None)
 
@@ -106,7 +105,7 @@ class Compute:
         with self._running_here:
             result = self._find(key, keep)
             if result is None:
-                result = run_task(pickle.dumps((function, call), protocol=5))
+                result = run_task(pack_task(function, call))
                 self._store(key, result, keep)
         _advance.get()(1)
         return result
@@ -127,11 +126,8 @@ class Compute:
                 if (result := self._find(key, keep)) is not None:
                     listener(result)
                     continue
-                task = Task(key, pickle.dumps((function, call), protocol=5), keep)
-                dispatcher.submit(task, listener)
-                # Thousands of calls that share a large table must not all lie pickled in the queue.
-                pending.wait(allowed=max(2 * self.workers, _BYTES_QUEUED_BY_ONE_MAP // len(task.pickled)))
-            pending.wait(allowed=0)
+                dispatcher.submit(Task(key, function, call, keep), listener)
+            pending.wait()
             return pending.results
 
     def _find(self, key: str, keep: bool) -> bytes | None:
@@ -165,9 +161,8 @@ class _Pending:
         self._open[index] = key, lambda outcome: self._answers.put((index, outcome))
         return self._open[index][1]
 
-    def wait(self, allowed: int) -> None:
-        """Collects answers until no more than `allowed` are open."""
-        while len(self._open) > allowed:
+    def wait(self) -> None:
+        while self._open:
             current_scope.get().check()
             with suppress(queue.Empty):
                 index, outcome = self._answers.get(timeout=0.2)

@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, Protocol
@@ -49,6 +49,18 @@ def run_batch(batch: Sequence[bytes]) -> list[Outcome]:
         if time.monotonic() > deadline:
             break
     return outcomes
+
+
+def pack_task(function: Callable[..., Any], call: tuple[Any, ...]) -> bytes:
+    """A task that cannot be pickled becomes one that raises the reason, which so reaches its own caller."""
+    try:
+        return pickle.dumps((function, call), protocol=5)
+    except Exception as error:
+        return pickle.dumps((_raise, (_portable(error),)))
+
+
+def _raise(error: Exception) -> None:
+    raise error
 
 
 def run_task(task: bytes) -> bytes:
