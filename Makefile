@@ -23,7 +23,7 @@ $(UV):
 	$(PYTHON) -m venv .tools
 	.tools/bin/python -m pip install --quiet uv
 
-# About two hours on two cores. Needs ALLOYFLOW_DATA. The peers get an environment of their own.
+# About an hour and a half on two cores. Needs ALLOYFLOW_DATA. The peers get an environment of their own.
 bench: setup
 	$(UV) venv --quiet --allow-existing .peers
 	$(UV) pip install --quiet --compile-bytecode --python .peers "autogluon.tabular==1.6.*" lightgbm catboost xgboost-cpu pyarrow
