@@ -108,8 +108,8 @@ class GaussianProcess(RegressorMixin, BaseEstimator):
         z = self.position(validate_data(self, X, dtype=np.float64, reset=False))
         prediction = self.intercept_ + z @ self.slopes_
         kernel, rows = KERNELS[self.kernel], max(8, _BATCH // len(self.centres_))
-        left, right = (factor.astype(precision) for factor in distance_factors(z, self.centres_))
-        weights = self.weights_.astype(precision)
+        left, right = (factor.astype(precision, copy=False) for factor in distance_factors(z, self.centres_))
+        weights = self.weights_.astype(precision, copy=False)
         for start in range(0, len(z), rows):
             correlation, _ = kernel(left[start : start + rows] @ right, False)
             prediction[start : start + rows] += correlation @ weights

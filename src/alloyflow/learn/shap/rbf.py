@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import beta
 
 from alloyflow.learn.shap.quadrature import Quadrature, chances_and_weights
+from alloyflow.learn.shap.subsets import subsets
 
 # Two halves cost 2^inputs, so past this many inputs small chunks are the quicker.
 _MOST_IN_HALVES = 15
@@ -56,7 +57,7 @@ def _in_halves(X: np.ndarray, background: np.ndarray, centres: np.ndarray, weigh
     """The background is summed first."""
     inputs = X.shape[1]
     halves = slice(0, inputs // 2), slice(inputs // 2, inputs)
-    present = _subsets(inputs // 2), _subsets(inputs - inputs // 2)
+    present = subsets(inputs // 2), subsets(inputs - inputs // 2)
     held = np.add.outer(present[0].sum(axis=1), present[1].sum(axis=1))
     worth = np.where((held > 0) & (held < inputs), beta(held, inputs - held), 0.0)
 
@@ -77,7 +78,7 @@ def _in_chunks(
 ) -> np.ndarray:
     """With each input present by chance t, a factor's mean is t · own + (1 − t) · other."""
     inputs, size = X.shape[1], _INPUTS_PER_CHUNK
-    present = _subsets(size)
+    present = subsets(size)
     t, w = quadrature
     held = present.sum(axis=1)[:, None]
     chance = t**held * (1 - t) ** (size - held)
@@ -99,11 +100,6 @@ def _in_chunks(
             rest = np.divide(means.prod(axis=0), means, out=means)
             shares[:, :, rows] += own[:, :, rows] * (back @ rest.transpose(0, 2, 1))
     return _shifted((present.T @ shares).reshape(-1, len(X))[:inputs].T, gain)
-
-
-def _subsets(size: int) -> np.ndarray:
-    """Subset × place: 1 where the subset holds the input in that place."""
-    return (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(float)
 
 
 def _products(rows: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ from math import comb
 
 import numpy as np
 
+from alloyflow.learn.shap.subsets import subsets
+
 Predict = Callable[[np.ndarray], np.ndarray]
 
 # What to spend on one explained row. A wide table may take twice this, to walk from more of the background.
@@ -47,7 +49,7 @@ def spread_out(predictions: np.ndarray, most: int) -> np.ndarray:
 
 def _over_all_subsets(predict: Predict, X: np.ndarray, background: np.ndarray) -> np.ndarray:
     inputs = X.shape[1]
-    present = (np.arange(2**inputs)[:, None] >> np.arange(inputs) & 1).astype(bool)
+    present = subsets(inputs)
     # The weight of joining a subset of each size. The last entry serves the two cases that cannot occur.
     weight = np.array([1 / (inputs * comb(inputs - 1, size)) for size in range(inputs)] + [0.0])
     size = present.sum(axis=1, keepdims=True)

@@ -52,7 +52,8 @@ def shap_values(estimator: Any, X: Any, background: Any, seed: int = 0) -> tuple
         predicted = np.ravel(estimator.predict(X)).astype(float)
         rest, size = predicted - values.sum(axis=1), np.abs(values).sum(axis=1)
         # What is left is one base for all rows, unless a link such as Poisson's follows the sum of the trees.
-        slack = _APPROXIMATION * size.max() if isinstance(estimator, GaussianProcess) else 0.0
+        is_approximate = isinstance(estimator, GaussianProcess) and estimator.kernel != "rbf"
+        slack = _APPROXIMATION * size.max() if is_approximate else 0.0
         if np.ptp(rest) <= slack + _ROUNDING * (size.max() + np.abs(predicted).max()):
             base = float(rest.mean())
             # Any crumbs go to each input by its share, so an unused one gets none.
